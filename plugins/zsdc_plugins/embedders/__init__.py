@@ -1,0 +1,6 @@
+from zsdc_tui.sdk import Plugin, hookimpl
+
+
+@hookimpl
+def zsdc_plugins() -> list[Plugin]:
+    return []

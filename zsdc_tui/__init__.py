@@ -1,0 +1,1 @@
+"""zsdc: from unlabelled text and class names to a training set."""
