@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zsdc_tui.sdk.corpus import Arrays
-from zsdc_tui.sdk.values import Floats
+from zsdc_tui.sdk.progress import checkpoint
+from zsdc_tui.sdk.values import Floats, Ints
 
 
 def unit(rows: Floats) -> Floats:
@@ -21,6 +22,31 @@ def softmax(rows: Floats) -> Floats:
     raised = np.exp(rows - rows.max(1, keepdims=True))
     shares: Floats = raised / raised.sum(1, keepdims=True)
     return shares
+
+
+def principal_axes(rows: Floats, count: int) -> Floats:
+    """As columns, the `count` directions in which `rows` spread most from the origin, strongest first."""
+    axes = np.linalg.eigh((rows.T @ rows).astype(np.float64))[1]
+    return axes[:, ::-1][:, :count].astype(np.float32)
+
+
+def nearest(queries: Floats, rows: Floats, count: int) -> Ints:
+    """For each query, the `count` rows with which it has the largest dot products, in no order."""
+    # Rows are dealt into bins. The best rows lie in the bins with the best maxima, so only those are ranked.
+    bins = max(count, len(rows) // 32)
+    depth = -(-len(rows) // bins)
+    block = np.full((256, depth * bins), -np.inf, np.float32)
+    found = np.empty((len(queries), count), np.int32)
+    for start in range(0, len(queries), len(block)):
+        checkpoint()
+        part = queries[start : start + len(block)]
+        products = block[: len(part)]
+        np.matmul(part, rows.T, out=products[:, : len(rows)])
+        best_bins = np.argpartition(products.reshape(-1, depth, bins).max(1), -count)[:, -count:]
+        inside = (best_bins[:, :, None] + bins * np.arange(depth)).reshape(len(part), -1)
+        best = np.argpartition(np.take_along_axis(products, inside, 1), -count)[:, -count:]
+        found[start : start + len(part)] = np.take_along_axis(inside, best, 1)
+    return found
 
 
 def pack_strings(strings: Sequence[str]) -> NDArray[np.uint8]:
