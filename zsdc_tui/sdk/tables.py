@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from zsdc_tui.sdk.errors import InputError
+
 Values = dict[str, Any]  # a row's columns in order, holding only what JSON can
 
 
@@ -16,6 +18,18 @@ class Source:
     name: str  # what the user calls it, for messages
     encoding: str | None = None  # the user's choice, if any
     text_columns: tuple[str, ...] = ()  # the user's choice, if any
+
+    def error(self, line: int, cause: str, remedy: str = "") -> InputError:
+        """The error for damage at a line."""
+        return InputError(f"{self.name}, line {line}: {cause}.", remedy)
+
+    def check_expansion(self, size: int) -> None:
+        """Refuses a compressed file that would unpack to `size` bytes, if that is beyond reason."""
+        if size > 100_000_000 and size > 200 * self.path.stat().st_size:
+            raise InputError(
+                f"{self.name} expands to more than 100 MB and more than 200 times its size.",
+                "If that is as it should be, save its rows as plain CSV or JSON Lines.",
+            )
 
 
 class Skip(NamedTuple):
@@ -37,6 +51,7 @@ class Table:
     text_columns: tuple[str, ...] = ()
     encoding: str | None = None
     skipped: list[Skip] = field(default_factory=list)
+    format: str | None = None  # what the file turned out to hold, if the reader's name does not say
 
 
 Rows = Callable[[], Iterable[Values]]  # each call starts from the first row again
