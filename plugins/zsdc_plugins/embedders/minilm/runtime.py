@@ -1,0 +1,120 @@
+"""Runs a converted model."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from zsdc_plugins.threads import in_threads
+from zsdc_tui.sdk import Floats, ModelError
+from zsdc_tui.sdk.numerics import unit
+
+TOKENS_A_BATCH = 128  # so few that a batch stays in a core's cache
+# How many characters are tokenized for each piece wanted: the second only if the first gave too few.
+NEAR, FAR = 6, 256
+
+
+class TokenTable:
+    """A model's word pieces and their vectors."""
+
+    def __init__(self, folder: Path) -> None:
+        self._rows, self._steps, self._positions = (
+            np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in ("rows", "steps", "positions")
+        )
+        self.size, self.width = self._rows.shape
+        self.longest = len(self._positions)
+        reading = json.loads((folder / "reading.json").read_bytes())
+        self._unknown, self._prompt, self._lower_case = reading["unknown"], reading["prompt"], reading["lower_case"]
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        # tokenizers 1.0 changed how to encode, and the torch extra holds it below that.
+        tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+        self._encode = getattr(tokenizer, "encode_batch_fast", tokenizer.encode_batch)
+        self._opening, self._closing = tokenizer.encode("").ids
+
+    def split(self, texts: Sequence[str]) -> list[list[int]]:
+        whole = [text.encode(errors="replace").decode() for text in texts]  # A lone surrogate would be refused.
+        cased = [text.lower() for text in whole] if self._lower_case else whole
+        return [encoding.ids for encoding in self._encode(cased, add_special_tokens=False)]
+
+    def read(self, texts: Sequence[str], tokens: int) -> list[list[int]]:
+        """The first pieces of each text, or none if the model knows nothing in it."""
+        room = min(tokens, self.longest) - 2
+        pieces = self.split([text[: NEAR * room].strip() for text in texts])
+        # The last few pieces may come from a word that was cut.
+        short = [row for row, text in enumerate(texts) if len(text) > NEAR * room and len(pieces[row]) < room + 8]
+        for row, more in zip(short, self.split([texts[row][: FAR * room].strip() for row in short]), strict=True):
+            pieces[row] = more
+        (prompt,) = self.split([self._prompt.strip()])
+        return [(prompt + text)[:room] if text.count(self._unknown) < len(text) else [] for text in pieces]
+
+    def inputs(self, texts: Sequence[Sequence[int]]) -> Floats:
+        """What the encoder takes, for texts of one length."""
+        pieces = np.array([[self._opening, *text, self._closing] for text in texts])
+        vectors: Floats = self._rows[pieces] * self._steps[pieces]
+        vectors += self._positions[: pieces.shape[1]]
+        return vectors
+
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        """The mean of each word's pieces."""
+        vectors = np.zeros((len(words), self.width), np.float32)
+        known = [[piece for piece in word if piece != self._unknown] for word in self.split(words)]
+        for rows in _batches(known, 4096):
+            pieces = np.array([known[row] for row in rows])
+            vectors[rows] = (self._rows[pieces] * self._steps[pieces]).mean(1)
+        return vectors
+
+
+class Encoder:
+    """May be called from several threads."""
+
+    def __init__(self, folder: Path) -> None:
+        try:
+            self.table = TokenTable(folder)
+            self._session = _open_session((folder / "encoder.onnx").read_bytes())
+        except Exception as error:  # Neither library has a class of errors of its own.
+            raise ModelError(
+                f"The model in {folder} cannot be loaded: {' '.join(str(error).split())}.",
+                "Delete that folder, and make it again with the command that made it.",
+            ) from error
+
+    def embed(self, texts: Sequence[str], tokens: int) -> Floats:
+        pieces = self.table.read(texts, tokens)
+        vectors = np.zeros((len(texts), self.table.width), np.float32)
+
+        def run(rows: list[int]) -> None:
+            (vectors[rows],) = self._session.run(None, {"tokens": self.table.inputs([pieces[row] for row in rows])})
+
+        in_threads(run, _batches(pieces, TOKENS_A_BATCH))
+        return unit(vectors)
+
+
+def _batches(texts: Sequence[Sequence[int]], tokens: int) -> list[list[int]]:
+    """Rows of texts of one length, so that none is padded. Empty texts are left out."""
+    by_length = defaultdict(list)
+    for row, text in enumerate(texts):
+        by_length[len(text)].append(row)
+    by_length.pop(0, None)
+    batches = []
+    for length, rows in sorted(by_length.items(), reverse=True):
+        size = max(1, round(tokens / (length + 2)))
+        batches += [rows[start : start + size] for start in range(0, len(rows), size)]
+    return batches
+
+
+def _open_session(graph: bytes) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is on by default, and this is read on import.
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # A batch for each core is faster than all cores on one batch.
+    options.log_severity_level = 3
+    # Without VNNI, x86 overflows when it multiplies unsigned by signed bytes. This makes both unsigned there.
+    options.add_session_config_entry("session.x64quantprecision", "1")
+    slower = ["SkipLayerNormFusion"]  # The fused operator takes eight times as long as its two parts.
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=slower)
