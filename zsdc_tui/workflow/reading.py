@@ -87,11 +87,7 @@ def open_table(
         sample = [values for _, values in first]
         columns = tuple(dict.fromkeys(column for values in sample for column in values))
         if not columns:
-            why = (
-                f" {len(table.skipped):,} skipped, the first because it {table.skipped[0].reason}."
-                if table.skipped
-                else ""
-            )
+            why = f" {len(table.skipped):,} skipped, the first as: {table.skipped[0].reason}." if table.skipped else ""
             raise InputError(f"{source.name} is empty: it holds no rows.{why}")
         text = table.text_columns
         if need_text and (options.text or not text):

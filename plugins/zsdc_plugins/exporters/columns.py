@@ -12,9 +12,9 @@ Kind = Literal["string", "int64", "float64", "bool", "strings"]
 _KNOWN: dict[str, Kind] = {"confidence": "float64"}
 
 
-def batches(rows: Iterable[Values]) -> Iterator[list[Values]]:
+def batches(rows: Iterable[Values], size: int = 500) -> Iterator[list[Values]]:
     rest = iter(rows)
-    return iter(lambda: list(islice(rest, 500)), [])
+    return iter(lambda: list(islice(rest, size)), [])
 
 
 def as_text(value: object) -> str:

@@ -73,20 +73,14 @@ def _label_studio(task: Values) -> Values:
 
 
 def _is_prodigy(rows: Sequence[Values]) -> bool:
-    if any("_task_hash" in row or "_input_hash" in row or "label_source" in _object(row.get("meta")) for row in rows):
-        return any("answer" in row or "label_source" not in row for row in rows) and not _is_ours(rows)
-    return any("answer" in row for row in rows) and all(
-        "text" in row
-        and "label_source" not in row
-        and row.get("answer", "accept") in _ANSWERS
-        and ("label" in row or "accept" in row or "options" in row)
-        for row in rows
+    if any("_task_hash" in row or "_input_hash" in row for row in rows):
+        return True
+    if any("label_source" in row for row in rows):  # ours, where `answer` is one of the user's columns
+        return False
+    return any("label_source" in _object(row.get("meta")) for row in rows) or (
+        any("answer" in row and ("label" in row or "accept" in row) for row in rows)
+        and all("text" in row and row.get("answer", "accept") in _ANSWERS for row in rows)
     )
-
-
-def _is_ours(rows: Sequence[Values]) -> bool:
-    """Whether these are rows that came from Prodigy earlier, and whose labels are zsdc's by now."""
-    return all("label_source" in row and "_task_hash" not in row and "_input_hash" not in row for row in rows)
 
 
 def _prodigy(task: Values) -> Values:
