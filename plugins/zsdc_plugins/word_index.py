@@ -1,0 +1,45 @@
+"""What the plugins that work word by word share: texts as word numbers, and the embedder's abilities for words."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, count
+from typing import Self
+
+import numpy as np
+
+from zsdc_tui.sdk import Corpus, Ints, PluginError, WordVectors
+
+
+@dataclass(frozen=True)
+class WordIndex:
+    """Texts laid end to end. Text `i` is `numbers[starts[i] : starts[i + 1]]`, which are positions in `words`."""
+
+    words: list[str]
+    numbers: Ints
+    starts: Ints
+
+    @classmethod
+    def of(cls, texts: Sequence[Sequence[str]]) -> Self:
+        seen: defaultdict[str, int] = defaultdict(count().__next__)
+        starts = np.cumsum([0, *map(len, texts)])
+        numbers = np.fromiter(map(seen.__getitem__, chain.from_iterable(texts)), np.int32, starts[-1])
+        return cls(list(seen), numbers, starts)
+
+    @property
+    def owners(self) -> Ints:
+        """For each of `numbers`, the text that it is in."""
+        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+
+
+def word_embedder(corpus: Corpus, needed_by: str) -> WordVectors:
+    if not isinstance(corpus.embedder, WordVectors):
+        raise lacking(corpus, needed_by, "vectors for single words")
+    return corpus.embedder
+
+
+def lacking(corpus: Corpus, needed_by: str, ability: str) -> PluginError:
+    return PluginError(
+        f"The {needed_by} cannot work with the embedder {corpus.embedder.fingerprint()}, which has no {ability}.",
+        "Use the embedder minilm, word2vec or fasttext.",
+    )
