@@ -23,9 +23,9 @@ class Source:
         """The error for damage at a line."""
         return InputError(f"{self.name}, line {line}: {cause}.", remedy)
 
-    def check_expansion(self, size: int) -> None:
-        """Refuses a compressed file that would unpack to `size` bytes, if that is beyond reason."""
-        if size > 100_000_000 and size > 200 * self.path.stat().st_size:
+    def check_expansion(self, size: int, packed: int | None = None) -> None:
+        """Refuses the file if it, or its first `packed` bytes, would unpack to a `size` beyond reason."""
+        if size > 100_000_000 and size > 200 * (packed or self.path.stat().st_size):
             raise InputError(
                 f"{self.name} expands to more than 100 MB and more than 200 times its size.",
                 "If that is as it should be, save its rows as plain CSV or JSON Lines.",

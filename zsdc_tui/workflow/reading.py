@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -130,10 +131,11 @@ def _as_plain_file(source: Source, stack: ExitStack) -> Source:
             shutil.copyfileobj(pipe, copy)
     if _signature(source.path).startswith(_GZIP):
         unpacked = replace(source, path=scratch())
-        with _copying(source), gzip.open(source.path) as packed, unpacked.path.open("wb") as copy:
-            while block := packed.read(1 << 20):
+        with source.path.open("rb") as raw, _copying(source), unpacked.path.open("wb") as copy:
+            for block in iter(partial(gzip.GzipFile(fileobj=raw).read, 1 << 20), b""):
                 checkpoint()
-                source.check_expansion(copy.write(block) and copy.tell())
+                copy.write(block)
+                source.check_expansion(copy.tell(), raw.tell())
         source = unpacked
     if not source.path.stat().st_size:
         raise InputError(f"{source.name} is empty.")
@@ -218,7 +220,8 @@ def _class_cells(lines: list[str], is_csv: bool) -> list[list[str]]:
     """Splits at tabs. Commas and semicolons split only a table, since names and descriptions hold them too."""
     marks = [found[1] for line in lines if (found := re.match(r'(?:"[^"]*"|[^":：,;\t]*)([,;\t])', line))]
     separator = "\t" if "\t" in marks or not marks else max(",;", key=marks.count)
-    if not is_csv and fold(lines[0].split(separator)[0].strip('"')) not in _CLASS_HEADS:
+    name, *others = lines[0].split(separator)
+    if not is_csv and not (others and fold(name.strip('"')) in _CLASS_HEADS):
         separator = "\t"
     try:
         return list(

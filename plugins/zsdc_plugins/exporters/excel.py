@@ -1,5 +1,6 @@
 """Excel workbooks."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain
@@ -14,6 +15,7 @@ from zsdc_plugins.exporters.columns import as_text, column_names
 from zsdc_tui.sdk import Context, Dataset, InputError
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 1_048_576, 16_384, 32_767
+_ESCAPED = re.compile(r"[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _REMEDY = "Write JSON Lines, CSV or Parquet instead."
 
 
@@ -31,6 +33,8 @@ class Excel:
             workbook = Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
             workbook.set_properties({"created": datetime(2000, 1, 1)})  # the same rows give the same bytes
             sheet = workbook.add_worksheet("data")
+            # The library's own escapes can run into a text's "_x000D", and change it.
+            sheet._escape_control_characters = lambda text: _ESCAPED.sub(lambda c: f"_x{ord(c[0]):04X}_", text)
             sheet.freeze_panes(1, 0)
             for place, name in enumerate(names):
                 sheet.set_column(place, place, 80 if name in dataset.text_columns else 14)
@@ -57,7 +61,4 @@ def _write_cell(sheet: Any, row: int, column: int, value: object) -> None:
         text = as_text(value)
         if len(text) > LONGEST_CELL // 2 and (length := len(text.encode("utf-16-le")) // 2) > LONGEST_CELL:
             raise InputError(f"Row {row:,} has {length:,} characters in a cell; Excel holds {LONGEST_CELL:,}.", _REMEDY)
-        if text.startswith("<r>") and text.endswith("</r>"):  # the library would take this for its own markup
-            sheet.write_rich_string(row, column, text[0], text[1], text[2:])
-        else:
-            sheet.write_string(row, column, text)
+        sheet.write_string(row, column, text)

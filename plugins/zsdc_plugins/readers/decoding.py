@@ -13,9 +13,10 @@ from zsdc_tui.sdk import Source
 LONGEST_ROW = 64_000_000  # characters: room for the longest document with every character escaped
 TOO_LONG = f"the row is longer than {LONGEST_ROW:,} characters, which is the limit"
 _BLOCK = 1 << 16
+# Rarer code pages are left out: they fit any bytes, so they would win over a damaged file's true encoding.
 _ENCODINGS = (
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "euc_jis_2004",
-    "iso2022_jp_2", "cp1252", "cp1250", "cp1251", "mac-roman", "gb18030", "big5hkscs", "cp949",
+    "iso2022_jp_2", "cp1252", "cp1251", "gb18030", "big5hkscs", "cp949",
 )  # fmt: skip
 
 
@@ -31,7 +32,9 @@ def with_encoding(source: Source) -> Source:
                 sample += block
             if len(sample) > 4_000_000:
                 break
-    found = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, compat_names=False)
+    found = chardet.detect(
+        sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
+    )
     return replace(source, encoding=found["encoding"] or "utf-8")  # control codes make it name none
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from zsdc_plugins.exporters.formulas import MAYBE_GUARDED, unguard
 from zsdc_plugins.readers.decoding import LONGEST_ROW, TOO_LONG, first_lines, read_lines, with_encoding
 from zsdc_plugins.readers.grid import is_blank, name_cells
-from zsdc_tui.sdk import Context, Source, Table
+from zsdc_tui.sdk import Context, InputError, Source, Table
 from zsdc_tui.sdk.shape import names_columns
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # The rarer a mark is in prose, the more its regularity means, so the rarer comes first and wins a tie.
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "none": "\uffff"}
+MOST_COLUMNS = 16_384
 QUOTES = {"double": '"', "single": "'", "none": None}
 
 
@@ -74,6 +75,8 @@ class Delimited:
         best = max(found, key=lambda d: d.has_header(lines, source) + 1.5 * d.regularity(lines))
         if self.separator == "auto" and _is_one_column(best, lines, source):
             best = Dialect(SEPARATORS["none"], QUOTES.get(self.quote, '"'))
+        if any(len(row) > MOST_COLUMNS for row in best.parse(lines)):
+            raise InputError(f"{source.name} has more than {MOST_COLUMNS:,} columns, which is the limit.")
         if self.quote == "auto" and best.separator in ("\t", SEPARATORS["none"]):
             try:  # Many programs write such files with no quoting at all.
                 deque(best.parse(read_lines(source), strict=True), 0)

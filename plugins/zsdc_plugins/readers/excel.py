@@ -42,9 +42,9 @@ class Excel:
             if self.sheet not in workbook.sheet_names:
                 known = ", ".join(workbook.sheet_names)
                 raise InputError(f"{source.name} has no sheet {self.sheet!r}.", f"It has: {known}.")
-            return workbook.get_sheet_by_name(self.sheet)
+            return workbook.get_sheet_by_name(self.sheet, load_merged_cells=False)
         sheets = [
-            workbook.get_sheet_by_name(about.name)
+            workbook.get_sheet_by_name(about.name, load_merged_cells=False)
             for about in workbook.sheets_metadata
             if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet
         ]

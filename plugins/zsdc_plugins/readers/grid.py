@@ -51,13 +51,12 @@ def _named(
                 if len(cells) > width and not is_blank(cells[end:]):
                     cause = f"the row has {len(cells)} cells where the table has {width}"
                     raise source.error(line, cause, "Put quotes around any cell that holds the separator.")
-                cells = [*cells, *[""] * (width - len(cells))]
             elif cells == top and width > 1:
                 skipped.append(Skip(line, "repeats the header"))
                 continue
             values = dict(zip(names, cells))  # noqa: B905 (the keyword costs a third of the call)
             for name in margins:
-                if values[name] == "":
+                if values.get(name) == "":
                     del values[name]
             yield line, values
 
