@@ -1,0 +1,1 @@
+"""A module for each thing that users do, and the few that those share."""
