@@ -18,7 +18,7 @@ import numpy as np
 
 from zsdc_plugins.embedders import hub
 from zsdc_plugins.embedders.minilm import MiniLM
-from zsdc_plugins.embedders.minilm.embedder import ENGLISH, MULTILINGUAL
+from zsdc_plugins.embedders.sentence_model import ENGLISH, MULTILINGUAL
 from zsdc_plugins.embedders.user_cache import kept
 from zsdc_tui.sdk import Context
 

@@ -38,8 +38,19 @@ def find(source: str, name: str, option: str) -> Path | None:
             return file
         if (cached / ".no_exist" / commit / name).is_file():
             return None
-    constants.HF_HUB_DISABLE_TELEMETRY = True
+    stop_telemetry()
     return _ask_hub(source, name, option)
+
+
+def stop_telemetry() -> None:
+    from huggingface_hub import constants
+
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+
+
+def gist(error: BaseException) -> str:
+    """The first sentence of a library's error."""
+    return str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".") or type(error).__name__
 
 
 def _ask_hub(repository: str, name: str, option: str) -> Path | None:
@@ -57,9 +68,8 @@ def _ask_hub(repository: str, name: str, option: str) -> Path | None:
     except Cancelled:
         raise
     except Exception as error:  # The client passes on the errors of whichever HTTP library it uses.
-        reason = str(error).strip().partition("\n")[0].partition(". ")[0] or type(error).__name__
         raise ModelError(
-            f"{repository} is not on this computer and could not be downloaded ({reason}).",
+            f"{repository} is not on this computer and could not be downloaded ({gist(error.__cause__ or error)}).",
             f"Connect once, or run `hf download {repository} --local-dir FOLDER` elsewhere, copy the folder here "
             f"and add --set {option}=PATH.",
         ) from error

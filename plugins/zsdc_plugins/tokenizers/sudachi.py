@@ -1,6 +1,7 @@
 """Japanese words and parts of speech, by Sudachi's longest units."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, count, takewhile
@@ -35,27 +36,32 @@ def _tokenize(texts: Sequence[str]) -> list[Tokens]:
     found = []
     for text in texts:
         words, tags = tokens = Tokens([], [])
-        for piece in _PIECE.findall(text):
-            for morphemes in _analyse(tokenizer, piece):
-                for morpheme in morphemes:
-                    if tag := tag_of[morpheme.part_of_speech_id()]:
-                        word = morpheme.surface()
-                        if word.isalpha() or any(map(str.isalnum, word)):
-                            words.append(word)
-                            tags.append(english[word] if word.isascii() and word.isalpha() else tag)
+        for morpheme in chain.from_iterable(_analyse(tokenizer, text.encode(errors="replace").decode())):
+            word, tag = morpheme.surface(), tag_of[morpheme.part_of_speech_id()]
+            if word.isalpha():
+                if word.isascii():
+                    tag = english[word]
+                elif tag is None and unicodedata.name(word[0], "").startswith(("CJK", "HANGUL")):
+                    tag = "noun"  # The dictionary takes letters that it lacks for symbols.
+            elif tag and not any(map(str.isalnum, word)):
+                continue
+            if tag:
+                words.append(word)
+                tags.append(tag)
         found.append(tokens)
     return found
 
 
 def _analyse(tokenizer: Any, text: str) -> Iterator[Any]:
-    try:
-        yield tokenizer.tokenize(text)
-    except SudachiError:
-        # Normalising can take a text past the limit: "㍿" becomes four characters.
-        if len(text) < 2:
-            raise
-        yield from _analyse(tokenizer, text[: len(text) // 2])
-        yield from _analyse(tokenizer, text[len(text) // 2 :])
+    for piece in _PIECE.findall(text):
+        try:
+            yield tokenizer.tokenize(piece)
+        except SudachiError:
+            # Normalising can take a text past the limit: "㍿" becomes four characters.
+            if len(piece) < 2:
+                raise
+            yield from _analyse(tokenizer, piece[: len(piece) // 2])
+            yield from _analyse(tokenizer, piece[len(piece) // 2 :])
 
 
 @cache

@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 
 import numpy as np
-from safetensors import SafetensorError
 
-from zsdc_plugins.embedders.minilm.graph import Graph
+from zsdc_plugins.embedders.hub import gist
+from zsdc_plugins.embedders.minilm.graph import Graph, probe
 from zsdc_plugins.embedders.minilm.published import Published, Weights
 from zsdc_plugins.embedders.minilm.runtime import TokenTable
-from zsdc_tui.sdk import Floats, ModelError, stage
+from zsdc_tui.sdk import Floats, ModelError, ZsdcError, stage
 
 SAMPLE_LENGTHS = (1, 1, 2, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 126) * 3
 ROWS_A_BLOCK = 8192
@@ -27,9 +27,12 @@ def convert(model: Published, folder: Path) -> None:
                 graph.add_layer(layer)
                 advance(1)
             (folder / "encoder.onnx").write_bytes(graph.finish())
-    except (SafetensorError, LookupError, ValueError) as error:
+            (folder / "probe.onnx").write_bytes(probe())
+    except (ZsdcError, OSError, MemoryError):
+        raise
+    except Exception as error:  # tokenizers has no class of errors of its own.
         raise ModelError(
-            f"The model in {model.weights.parent} is damaged or incomplete: {error!r}.", "Fetch it again."
+            f"The model in {model.weights.parent} is damaged or incomplete ({gist(error)}).", "Fetch it again."
         ) from error
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 from scipy.special import ndtr, softmax
 
 from zsdc_plugins.embedders.minilm.published import Settings, Weights
@@ -77,14 +77,11 @@ class Graph:
         gain, shift = self._weights[f"{norm}.weight"], self._weights[f"{norm}.bias"]
         name = self._op("LayerNormalization", name, gain, shift, epsilon=self._settings.epsilon)
         if self._settings.pooling == "cls":
-            name = self._op("Gather", name, 0, axis=1)
+            self._op("Gather", name, 0, axis=1)
         else:
-            name = self._op(f"Reduce{self._settings.pooling.title()}", name, [1], keepdims=0)
+            self._op(f"Reduce{self._settings.pooling.title()}", name, [1], keepdims=0)
         tokens = helper.make_tensor_value_info("tokens", TensorProto.FLOAT, ["texts", "length", samples.shape[1]])
-        vectors = helper.make_tensor_value_info(name, TensorProto.FLOAT, None)
-        graph = helper.make_graph(self._nodes, "encoder", [tokens], [vectors], self._constants)
-        operators = [helper.make_opsetid("", 23), helper.make_opsetid("com.microsoft", 1)]
-        return bytes(helper.make_model(graph, ir_version=10, opset_imports=operators).SerializeToString())
+        return _serialise(self._nodes, tokens, self._constants)
 
     def _normalise(self, reader: Floats) -> Flow:
         """The running sum after its norm, balanced for the matrix that will read it."""
@@ -153,6 +150,23 @@ class Graph:
         name = f"constant{len(self._constants)}"
         self._constants.append(numpy_helper.from_array(array.astype("f") if array.dtype.kind == "f" else array, name))
         return name
+
+
+def probe() -> bytes:
+    """A graph that multiplies 16 × 64 bytes by the largest weights, as the encoder would."""
+    constants = {"weights": np.full((64, 64), 127, np.int8), "one": np.ones((), np.float32)}
+    node = helper.make_node(
+        "MatMulIntegerToFloat", ["bytes", "weights", "one", "one"], ["sums"], domain="com.microsoft"
+    )
+    given = helper.make_tensor_value_info("bytes", TensorProto.UINT8, [16, 64])
+    return _serialise([node], given, [numpy_helper.from_array(array, name) for name, array in constants.items()])
+
+
+def _serialise(nodes: list[NodeProto], given: ValueInfoProto, constants: list[TensorProto]) -> bytes:
+    result = helper.make_tensor_value_info(nodes[-1].output[0], TensorProto.FLOAT, None)
+    graph = helper.make_graph(nodes, "zsdc", [given], [result], constants)
+    operators = [helper.make_opsetid("", 23), helper.make_opsetid("com.microsoft", 1)]
+    return bytes(helper.make_model(graph, ir_version=10, opset_imports=operators).SerializeToString())
 
 
 def _balance(samples: Floats, matrix: Floats) -> tuple[Floats, Floats]:

@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
+from zsdc_plugins.embedders.hub import gist
+from zsdc_plugins.embedders.sentence_model import well_formed
 from zsdc_plugins.threads import in_threads
 from zsdc_tui.sdk import Floats, ModelError
 from zsdc_tui.sdk.numerics import unit
 
-TOKENS_A_BATCH = 128  # so few that a batch stays in a core's cache
+TOKENS_A_BATCH = 320  # so few that a batch stays in a core's cache
 # How many characters are tokenized for each piece wanted: the second only if the first gave too few.
 NEAR, FAR = 6, 256
 
@@ -37,8 +39,7 @@ class TokenTable:
         self._opening, self._closing = tokenizer.encode("").ids
 
     def split(self, texts: Sequence[str]) -> list[list[int]]:
-        whole = [text.encode(errors="replace").decode() for text in texts]  # A lone surrogate would be refused.
-        cased = [text.lower() for text in whole] if self._lower_case else whole
+        cased = [well_formed(text.lower() if self._lower_case else text) for text in texts]
         return [encoding.ids for encoding in self._encode(cased, add_special_tokens=False)]
 
     def read(self, texts: Sequence[str], tokens: int) -> list[list[int]]:
@@ -75,10 +76,10 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         try:
             self.table = TokenTable(folder)
-            self._session = _open_session((folder / "encoder.onnx").read_bytes())
+            self._session = _open_encoder(folder)
         except Exception as error:  # Neither library has a class of errors of its own.
             raise ModelError(
-                f"The model in {folder} cannot be loaded: {' '.join(str(error).split())}.",
+                f"The model in {folder} cannot be loaded ({gist(error)}).",
                 "Delete that folder, and make it again with the command that made it.",
             ) from error
 
@@ -101,20 +102,29 @@ def _batches(texts: Sequence[Sequence[int]], tokens: int) -> list[list[int]]:
     by_length.pop(0, None)
     batches = []
     for length, rows in sorted(by_length.items(), reverse=True):
-        size = max(1, round(tokens / (length + 2)))
-        batches += [rows[start : start + size] for start in range(0, len(rows), size)]
+        count = min(len(rows), max(1, round(len(rows) * (length + 2) / tokens)))
+        batches += [rows[start::count] for start in range(count)]
     return batches
 
 
-def _open_session(graph: bytes) -> Any:
+def _open_encoder(folder: Path) -> Any:
+    # Without VNNI, x86 overflows when it multiplies unsigned by signed bytes. Making both unsigned is exact, but
+    # halves the speed, so it is done only where a product of the largest bytes comes out wrong.
+    largest = np.full((16, 64), 255, np.uint8)
+    (sums,) = _open_session(folder / "probe.onnx", unsigned=False).run(None, {"bytes": largest})
+    return _open_session(folder / "encoder.onnx", unsigned=bool((sums != 64 * 255 * 127).any()))
+
+
+def _open_session(graph: Path, unsigned: bool) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is on by default, and this is read on import.
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # A batch for each core is faster than all cores on one batch.
-    options.log_severity_level = 3
-    # Without VNNI, x86 overflows when it multiplies unsigned by signed bytes. This makes both unsigned there.
-    options.add_session_config_entry("session.x64quantprecision", "1")
-    slower = ["SkipLayerNormFusion"]  # The fused operator takes eight times as long as its two parts.
-    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=slower)
+    options.log_severity_level = 4
+    options.add_session_config_entry("session.x64quantprecision", str(int(unsigned)))
+    slower = ["SkipLayerNormFusion"]  # The fused operator takes several times as long as its two parts.
+    return onnxruntime.InferenceSession(
+        graph.read_bytes(), options, ["CPUExecutionProvider"], disabled_optimizers=slower
+    )
