@@ -7,6 +7,7 @@ import numpy as np
 
 from zsdc_plugins.embedders.hub import gist
 from zsdc_plugins.embedders.minilm.graph import Graph, probe
+from zsdc_plugins.embedders.minilm.pieces import write_tokenizer
 from zsdc_plugins.embedders.minilm.published import Published, Weights
 from zsdc_plugins.embedders.minilm.runtime import TokenTable
 from zsdc_tui.sdk import Floats, ModelError, ZsdcError, stage
@@ -37,11 +38,8 @@ def convert(model: Published, folder: Path) -> None:
 
 
 def _write_tokenizer(model: Published, folder: Path) -> None:
-    tokenizer = json.loads(model.tokenizer.read_bytes()) | {"padding": None, "truncation": None}
-    (folder / "tokenizer.json").write_text(json.dumps(tokenizer, ensure_ascii=False), encoding="utf-8")
-    pieces = tokenizer["model"]
     reading = {
-        "unknown": pieces["unk_id"] if "unk_id" in pieces else pieces["vocab"].get(pieces.get("unk_token")),
+        "marks": write_tokenizer(model.tokenizer, folder),
         "prompt": model.settings.prompt,
         "lower_case": model.settings.lower_case,
     }

@@ -18,7 +18,7 @@ from zsdc_tui.sdk import Floats, ModelError
 if TYPE_CHECKING:
     from zsdc_plugins.embedders.minilm.runtime import Encoder
 
-FORMAT = 2  # Raise it with any change to the converted files or to the vectors that they give.
+FORMAT = 3  # Raise it with any change to the converted files or to the vectors that they give.
 _loading = Lock()
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from zsdc_plugins.embedders.hub import gist
+from zsdc_plugins.embedders.minilm.pieces import read_tokenizer
 from zsdc_plugins.embedders.sentence_model import well_formed
 from zsdc_plugins.threads import in_threads
 from zsdc_tui.sdk import Floats, ModelError
@@ -31,16 +31,12 @@ class TokenTable:
         self.size, self.width = self._rows.shape
         self.longest = len(self._positions)
         reading = json.loads((folder / "reading.json").read_bytes())
-        self._unknown, self._prompt, self._lower_case = reading["unknown"], reading["prompt"], reading["lower_case"]
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        # tokenizers 1.0 changed how to encode, and the torch extra holds it below that.
-        tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
-        self._encode = getattr(tokenizer, "encode_batch_fast", tokenizer.encode_batch)
-        self._opening, self._closing = tokenizer.encode("").ids
+        self._opening, self._closing, self._unknown = reading["marks"]
+        self._prompt, self._lower_case = reading["prompt"], reading["lower_case"]
+        self._split = read_tokenizer(folder)
 
     def split(self, texts: Sequence[str]) -> list[list[int]]:
-        cased = [well_formed(text.lower() if self._lower_case else text) for text in texts]
-        return [encoding.ids for encoding in self._encode(cased, add_special_tokens=False)]
+        return self._split([well_formed(text.lower() if self._lower_case else text) for text in texts])
 
     def read(self, texts: Sequence[str], tokens: int) -> list[list[int]]:
         """The first pieces of each text, or none if the model knows nothing in it."""
@@ -77,7 +73,7 @@ class Encoder:
         try:
             self.table = TokenTable(folder)
             self._session = _open_encoder(folder)
-        except Exception as error:  # Neither library has a class of errors of its own.
+        except Exception as error:  # The libraries have no common class of errors.
             raise ModelError(
                 f"The model in {folder} cannot be loaded ({gist(error)}).",
                 "Delete that folder, and make it again with the command that made it.",
