@@ -106,8 +106,8 @@ def _open(source: str) -> Any:
     from transformers.utils import logging
 
     hub.stop_telemetry()
-    logging.disable_progress_bar()
-    logging.set_verbosity_error()
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    logging.set_verbosity(logging.ERROR)
     try:
         return SentenceTransformer(source, local_files_only=True, model_kwargs={"use_safetensors": True})
     except (OSError, TypeError, ValueError):  # It needs more files than the usual ones.

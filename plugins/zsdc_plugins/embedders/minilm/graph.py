@@ -14,7 +14,7 @@ from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 from scipy.special import ndtr, softmax
 
 from zsdc_plugins.embedders.minilm.published import Settings, Weights
-from zsdc_tui.sdk import Floats, Ints
+from zsdc_tui.sdk import Arrays, Floats, Ints
 
 HEADROOM = 1.2  # how far beyond the samples' range a value may go before it is clipped
 DISTANCES = "relative_attention_bias.weight"
@@ -70,7 +70,8 @@ class Graph:
         source = self._normalise(up.matrix)
         raised = up(source.samples)
         raised *= ndtr(raised)
-        self._add_back(source, self._activate(*self._multiply(source, up), raised, down), down, f"{layer}.end_norm")
+        (name,) = self._multiply(source, up)
+        self._add_back(source, self._activate(name, raised, down), down, f"{layer}.end_norm")
 
     def finish(self) -> bytes:
         name, samples, norm = self._sum
@@ -154,7 +155,7 @@ class Graph:
 
 def probe() -> bytes:
     """A graph that multiplies 16 × 64 bytes by the largest weights, as the encoder would."""
-    constants = {"weights": np.full((64, 64), 127, np.int8), "one": np.ones((), np.float32)}
+    constants: Arrays = {"weights": np.full((64, 64), 127, np.int8), "one": np.ones((), np.float32)}
     node = helper.make_node(
         "MatMulIntegerToFloat", ["bytes", "weights", "one", "one"], ["sums"], domain="com.microsoft"
     )
@@ -188,4 +189,5 @@ def _distance_buckets(length: int) -> Ints:
     offsets = np.arange(length) - np.arange(length)[:, None]
     distances = np.abs(offsets)
     far = np.minimum(8 + (2 * np.log2(np.maximum(distances, 8) / 8)).astype(int), 15)
-    return np.where(distances < 8, distances, far) + 16 * (offsets > 0)
+    buckets: Ints = np.where(distances < 8, distances, far) + 16 * (offsets > 0)
+    return buckets
