@@ -1,10 +1,23 @@
-"""Groups documents by k-means on points smoothed over their neighbour graph."""
+"""The `graph` clusterer: k-means on points smoothed over the neighbour graph, judged by random walks, then refined."""
+
+import warnings
 
 import numpy as np
 from numpy.random import Generator
+from threadpoolctl import threadpool_limits
 
-from zsdc_tui.sdk import Context, Corpus, Ints, stage
+from zsdc_plugins.clusterers.refine import membership, refine
+from zsdc_plugins.clusterers.view import View
+from zsdc_tui.sdk import Context, Corpus, Floats, Ints, stage
 from zsdc_tui.sdk.numerics import unit
+
+COUNTS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 20, 24, 28, 34, 40, 50)
+ATTEMPTS = 8  # when the count is given
+SAMPLE = 4000  # documents that k-means is fitted to
+SMOOTH = 8
+DIM = 96
+SIL = 1.0
+WALK = 5
 
 
 class GraphClusterer:
@@ -12,14 +25,50 @@ class GraphClusterer:
         pass
 
     def cluster(self, corpus: Corpus, count: int | None, rng: Generator) -> Ints:
-        from sklearn.cluster import KMeans
+        size = len(corpus)
+        if count is not None and count >= size:
+            return np.arange(size)
+        counts = [count] * ATTEMPTS if count else [k for k in COUNTS if k * k <= size]
+        if max(counts, default=1) == 1:
+            return np.zeros(size, int)
+        view = View.of(corpus)
+        with stage("Finding groups", len(counts) + 1) as advance:
+            points = view.points[:, : max(DIM, 2 * (count or 0))]
+            smoothed = unit(view.walk(points, SMOOTH))
+            drafts = []
+            for k in counts:
+                drafts.append(_k_means(smoothed, k, rng))
+                advance(1)
+            best = max(drafts, key=lambda groups: _stability(view, groups) + SIL * _silhouette(view.points, groups))
+            return refine(view, best, best.max() + 1)
 
-        count = min(count or round(len(corpus) ** 0.3), len(corpus))
-        if count <= 1:
-            return np.zeros(len(corpus), int)
-        with stage("Finding groups"):
-            points = unit(corpus.space.smooth(corpus.space.points, 0.8, 5))
-            groups: Ints = KMeans(count, n_init=2, random_state=int(rng.integers(2**31))).fit_predict(points)
-        for empty in np.setdiff1d(np.arange(count), groups):
-            groups[np.argmax(groups == np.bincount(groups).argmax())] = empty
-        return groups
+
+def _k_means(points: Floats, count: int, rng: Generator) -> Ints:
+    """Exactly `count` groups, even of points that are all the same."""
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
+    sample = points[rng.permutation(len(points))[: max(SAMPLE, 4 * count)]]
+    # With several threads, the order of its sums, and so its result, can change from run to run.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning), threadpool_limits(1, "openmp"):
+        groups: Ints = KMeans(count, n_init=1, tol=1e-3, random_state=rng.integers(2**31)).fit(sample).predict(points)
+    for empty in np.setdiff1d(np.arange(count), groups):
+        groups[np.argmax(groups == np.bincount(groups).argmax())] = empty
+    return groups
+
+
+def _stability(view: View, groups: Ints) -> float:
+    """How much more often than by chance a short random walk ends in the group where it began."""
+    members = membership(groups, groups.max() + 1).T.toarray(order="C")
+    ends = view.walk(members, WALK)
+    return float((ends * members).sum(1).mean() - ends.mean(0) @ members.mean(0))
+
+
+def _silhouette(points: Floats, groups: Ints) -> float:
+    """The mean silhouette by cosine, which needs only the groups' means."""
+    directions, rows, sizes = unit(points), np.arange(len(groups)), np.bincount(groups)
+    distances = 1 - directions @ (membership(groups, len(sizes)) @ directions).T / sizes
+    own = distances[rows, groups] * sizes[groups] / np.maximum(sizes[groups] - 1, 1)
+    distances[rows, groups] = np.inf
+    other = distances.min(1)
+    return float(np.mean((sizes[groups] > 1) * (other - own) / np.maximum(np.maximum(own, other), 1e-9)))

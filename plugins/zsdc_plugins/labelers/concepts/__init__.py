@@ -1,9 +1,16 @@
-"""Names groups by their telling words."""
+"""The `concepts` labeler: ranks a group's own phrases together with broader words that it may never use."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.random import Generator
 
-from zsdc_tui.sdk import Context, Corpus, Ints, Name, Naming
+from zsdc_plugins.labelers.concepts.candidates import Candidates
+from zsdc_plugins.labelers.concepts.choice import Candidate, share_out, varied
+from zsdc_tui.sdk import Context, Corpus, Ints, Name, Naming, stage
+
+READ = 5000  # documents in all, within the bounds below for each group
+FEWEST, MOST = 50, 300
 
 
 class Concepts:
@@ -11,14 +18,27 @@ class Concepts:
         pass
 
     def name(self, corpus: Corpus, groups: Ints, rng: Generator) -> list[Naming]:
-        terms, namings, taken = corpus.terms, [], set()
-        overall = np.asarray(terms.matrix.mean(0)).ravel()
-        for group in range(groups.max() + 1):
-            weights = np.asarray(terms.matrix[groups == group].sum(0)).ravel() / max(1, (groups == group).sum())
-            weights -= 0.9 * overall
-            best = [column for column in np.argsort(-weights)[:60] if " " not in terms.names[column]][:10]
-            names = [Name(terms.names[c], float(weights[c])) for c in best if terms.names[c] not in taken]
-            names = names or [Name(f"group {group + 1}", 0)]
-            taken.add(names[0].text)
-            namings.append(Naming(names, [terms.names[column] for column in best]))
-        return namings
+        count = int(groups.max(initial=-1)) + 1
+        size = min(max(READ // (count + 1), FEWEST), MOST)
+        # The documents in no group go last, as one more to contrast with.
+        samples = [np.sort(rng.permutation(np.flatnonzero(groups == group))[:size]) for group in [*range(count), -1]]
+        with stage("Naming groups", count) as advance:
+            candidates, names, keywords = Candidates(corpus, samples), [], []
+            for group in range(count):
+                possible_names, possible_keywords = candidates.of(group)
+                names.append(possible_names)
+                keywords.append(varied(possible_keywords))
+                advance(1)
+        return [_naming(group, offered, keywords[group]) for group, offered in enumerate(share_out(names))]
+
+
+def _naming(group: int, names: Sequence[Candidate], keywords: Sequence[Candidate]) -> Naming:
+    offered = [Name(name.text, name.score, _via(name, keywords)) for name in names]
+    return Naming(offered or [Name(f"group {group + 1}", 0.0)], [keyword.text for keyword in keywords])
+
+
+def _via(name: Candidate, keywords: Sequence[Candidate]) -> str:
+    """The keyword nearest to a name that is not plain from them."""
+    if not keywords or any(name.stems & keyword.stems for keyword in keywords):
+        return ""
+    return max(keywords, key=lambda keyword: float(keyword.vector @ name.vector)).text
