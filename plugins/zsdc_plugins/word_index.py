@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from zsdc_tui.sdk import Corpus, Ints, PluginError, WordVectors
+from zsdc_tui.sdk import Corpus, Ints, PluginError, Tokens, WordVectors
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,11 @@ class WordIndex:
         return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
 
 
+def telling_words(text: Tokens) -> list[str]:
+    """Without stop words, which pull every mean the same way, unless there is nothing else: "it"."""
+    return text.content() or text.words
+
+
 def word_embedder(corpus: Corpus, needed_by: str) -> WordVectors:
     if not isinstance(corpus.embedder, WordVectors):
         raise lacking(corpus, needed_by, "vectors for single words")
@@ -39,7 +44,8 @@ def word_embedder(corpus: Corpus, needed_by: str) -> WordVectors:
 
 
 def lacking(corpus: Corpus, needed_by: str, ability: str) -> PluginError:
+    name = getattr(corpus.embedder, "name", type(corpus.embedder).__name__)
     return PluginError(
-        f"The {needed_by} cannot work with the embedder {corpus.embedder.fingerprint()}, which has no {ability}.",
+        f"The {needed_by} cannot work with the embedder {name}, which has no {ability}.",
         "Use the embedder minilm, word2vec or fasttext.",
     )

@@ -11,7 +11,7 @@ def zsdc_plugins() -> list[Plugin]:
             "linear-svm",
             "A linear SVM on a text's words and its vector together",
             f"{__name__}.linear_svm:LinearSvm",
-            (Option("cost", 0.5, "The SVM's C: higher fits the training labels more closely", minimum=1e-6),),
+            (Option("cost", 0.25, "The SVM's C: higher fits the training labels more closely", minimum=1e-6),),
         ),
         Plugin(
             "classifier",

@@ -1,5 +1,6 @@
 """A linear SVM on TF-IDF terms and document vectors side by side."""
 
+import warnings
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +13,6 @@ from zsdc_tui.sdk.numerics import softmax
 from zsdc_tui.sdk.terms import Terms
 
 FILE = "svm.npz"
-SHARPNESS = 4.0
 
 
 class LinearSvm:
@@ -26,21 +26,15 @@ class LinearSvm:
         self._cost = cost
 
     def fit(self, corpus: Corpus, examples: Examples, rng: Generator) -> None:
-        from sklearn.svm import LinearSVC
-
         terms = corpus.terms
         # Averaged word vectors all point much the same way. Centred and scaled, any embedder weighs as the terms do.
         centre = corpus.vectors.mean(0)
         spread = max(float(np.sqrt(corpus.vectors.var(0).sum())), 1e-3)
         features = sp.hstack([terms.matrix, sp.csr_matrix((corpus.vectors - centre) / spread)], "csr", np.float64)
-        weights = np.zeros((features.shape[1], examples.class_count), np.float32)
-        bias = np.zeros(examples.class_count, np.float32)
-        svm = LinearSVC(C=self._cost, dual=True, tol=0.05, random_state=int(rng.integers(2**31)))
-        with stage("Training the SVM", examples.class_count) as advance:
-            for label in range(examples.class_count):
-                svm.fit(features, examples.labels == label, examples.weights)
-                weights[:, label], bias[label] = svm.coef_[0], svm.intercept_[0]
-                advance(1)
+        # Every class weighs the same in all, so that one with few examples is still predicted.
+        totals = np.bincount(examples.labels, examples.weights)
+        balanced = replace(examples, weights=examples.weights * totals.mean() / totals[examples.labels])
+        weights, bias = each_against_rest(features, balanced, self._cost, rng)
         of_vectors = weights[len(terms.names) :]
         of_vectors /= spread
         self._terms = replace(terms, matrix=terms.matrix[:0])
@@ -49,7 +43,9 @@ class LinearSvm:
     def predict(self, corpus: Corpus) -> Floats:
         of_terms, of_vectors = np.split(self._weights, [len(self._terms.names)])
         margins = self._terms.transform(corpus.tokens) @ of_terms + corpus.vectors @ of_vectors + self._bias
-        return softmax(SHARPNESS * margins)
+        # Margins are not probabilities. This scale is near the one that held-out labels give for 2 to 80 classes,
+        # and unlike fitting it, needs no trustworthy labels to spare.
+        return softmax(np.float32(2 * np.log(len(self._bias))) * margins)
 
     def save(self, folder: Path) -> None:
         np.savez(folder / FILE, allow_pickle=False, weights=self._weights, bias=self._bias, **self._terms.pack())
@@ -57,3 +53,25 @@ class LinearSvm:
     def load(self, folder: Path) -> None:
         with np.load(folder / FILE) as arrays:
             self._terms, self._weights, self._bias = Terms.unpack(arrays), arrays["weights"], arrays["bias"]
+
+
+def each_against_rest(
+    features: sp.csr_matrix, examples: Examples, cost: float, rng: Generator
+) -> tuple[Floats, Floats]:
+    """Features × classes weights, and a bias for each class. A class with no example keeps zeros."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.svm import LinearSVC
+
+    weights = np.zeros((features.shape[1], examples.class_count), np.float32)
+    bias = np.zeros(examples.class_count, np.float32)
+    svm = LinearSVC(C=cost, dual=True, tol=0.02, random_state=int(rng.integers(2**31)))
+    # Like texts with unlike labels keep the solver going long after the weights have settled.
+    quiet = warnings.catch_warnings(action="ignore", category=ConvergenceWarning)
+    with quiet, stage("Training the SVM", examples.class_count) as advance:
+        for label in range(examples.class_count):
+            members = examples.labels == label
+            if members.any() and not members.all():
+                svm.fit(features, members, examples.weights)
+                weights[:, label], bias[label] = svm.coef_[0], svm.intercept_[0]
+            advance(1)
+    return weights, bias

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.random import Generator
 from scipy.sparse import csr_matrix
 
+from zsdc_plugins.classifiers.linear_svm import each_against_rest
 from zsdc_plugins.word_index import WordIndex, lacking
-from zsdc_tui.sdk import Context, Corpus, InputError, Ints, Name, Naming, Vocabulary, stage
+from zsdc_tui.sdk import Context, Corpus, Examples, InputError, Ints, Name, Naming, Vocabulary
 
 Weighted = Sequence[tuple[str, float]]
 COST = 1.0
@@ -32,17 +33,12 @@ class SvmNeighbours:
 
     def _keywords(self, corpus: Corpus, groups: Ints, rng: Generator) -> list[Weighted]:
         """Each group's nouns of largest positive weight, in an SVM for that group against the rest."""
-        from sklearn.svm import LinearSVC
-
         nouns, presence = self._presence(corpus)
-        svm = LinearSVC(C=COST, dual=True, tol=0.01, max_iter=10_000, random_state=int(rng.integers(2**31)))
+        examples = Examples(int(groups.max()) + 1, groups, np.ones(len(groups)))
         keywords: list[Weighted] = []
-        with stage("Finding each group's keywords", int(groups.max()) + 1) as advance:
-            for group in range(groups.max() + 1):
-                weights = svm.fit(presence, groups == group).coef_[0] if group in groups else np.zeros(0)
-                strongest = np.argsort(-weights, kind="stable")[: self._keyword_count]
-                keywords.append([(nouns[n], float(weights[n])) for n in strongest if weights[n] > 0])
-                advance(1)
+        for weights in each_against_rest(presence, examples, COST, rng)[0].T:
+            strongest = np.argsort(-weights, kind="stable")[: self._keyword_count]
+            keywords.append([(nouns[noun], float(weights[noun])) for noun in strongest if weights[noun] > 0])
         return keywords
 
     def _presence(self, corpus: Corpus) -> tuple[list[str], csr_matrix]:

@@ -22,7 +22,7 @@ class NearestName:
         names = class_vectors(task.classes, corpus.embed)
 
         def score(documents: Corpus) -> Scores:
-            return cosine_scores(documents.vectors @ names.T, documents.vectors.any(1))
+            return cosine_scores(documents.vectors @ names.T, np.asarray(documents.vectors.any(1)))
 
         return Fit(score(corpus), score, exact=True)
 
@@ -53,6 +53,12 @@ class Margin(NearestName):
 
 def class_vectors(classes: Sequence[ClassInfo], embed: Callable[[Sequence[str]], Floats]) -> Floats:
     """Each name's vector. A description and keywords, where the user gave them, together count as much as the name."""
+    if other := next((info.name for info in classes if info.other), ""):
+        # Taken as a name, "other" draws a tenth or more of the documents, hardly better than at random.
+        raise InputError(
+            f"This selector goes by class names alone, so it cannot find the documents that fit none ({other!r}).",
+            "Remove that class, or use the selector refine.",
+        )
     vectors = np.array(embed([info.name for info in classes]))
     details = {row: text for row, info in enumerate(classes) if (text := _details(info))}
     if details:

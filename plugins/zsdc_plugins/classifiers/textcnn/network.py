@@ -85,7 +85,7 @@ class _ConvolveAndPool(torch.autograd.Function):
     def forward(context: Any, filters: Tensor, batch: Batch) -> Tensor:
         responses = (batch.vectors @ filters.flatten(0, 1).T).view(-1, FILTERS)  # a row for each word and slice
         pooled, winners = [], []
-        for slices in torch.arange(len(filters), device=filters.device).split(WIDTHS):  # type: ignore[no-untyped-call]
+        for slices in torch.arange(len(filters), device=filters.device).split_with_sizes(WIDTHS):
             convolved = embedding_bag(batch.windows[:, : len(slices)] * len(filters) + slices, responses, mode="sum")
             peaks, windows = _max_by_document(convolved, batch.starts)
             pooled.append(peaks)
@@ -97,7 +97,7 @@ class _ConvolveAndPool(torch.autograd.Function):
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
         batch = context.batch
         words, weights = [], []
-        for width, winners, of_width in zip(WIDTHS, context.winners, gradient.T.split(FILTERS), strict=True):
+        for width, winners, of_width in zip(WIDTHS, context.winners, gradient.T.chunk(len(WIDTHS)), strict=True):
             words.append(batch.windows.T[:width, winners.T].flatten(0, 1))
             weights.append(of_width.repeat(width, 1))
         summed = embedding_bag(torch.cat(words), batch.vectors, mode="sum", per_sample_weights=torch.cat(weights))

@@ -11,7 +11,7 @@ from xxhash import xxh3_64_hexdigest
 
 from zsdc_plugins.embedders.word_vectors import vector_file
 from zsdc_plugins.embedders.word_vectors.table import VectorTable
-from zsdc_plugins.word_index import WordIndex
+from zsdc_plugins.word_index import WordIndex, telling_words
 from zsdc_tui.sdk import Context, Floats, PluginError
 from zsdc_tui.sdk.numerics import unit
 
@@ -40,11 +40,11 @@ class Word2Vec:
         return {name: value for name, value in vars(self).items() if name != "_table"}
 
     def fingerprint(self) -> str:
-        return f"{self.name}-{type(self._tokenizer).__name__}-{self._context.language}-{self._vectors_version()}"
+        tokenizer = getattr(self._tokenizer, "name", type(self._tokenizer).__name__)
+        return f"{self.name}-{tokenizer}-{self._context.language}-{self._vectors_version()}"
 
     def embed(self, texts: Sequence[str]) -> Floats:
-        # Stop words would pull every mean the same way. They count only where there is nothing else: "other", "it".
-        index = WordIndex.of([tokens.content() or tokens.words for tokens in self._tokenizer.tokenize(texts)])
+        index = WordIndex.of(list(map(telling_words, self._tokenizer.tokenize(texts))))
         occurrences = np.ones(len(index.numbers), np.float32), index.numbers, index.starts
         return unit(csr_matrix(occurrences, (len(texts), len(index.words))) @ self.word_vectors(index.words))
 

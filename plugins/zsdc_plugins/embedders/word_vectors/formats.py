@@ -1,28 +1,46 @@
 """Reads word2vec, GloVe and fastText files with gensim, telling them apart by content: ".bin" may be either."""
 
+import gzip
 import re
+import shutil
 import struct
 import zlib
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from gensim.models import KeyedVectors
 from gensim.models.fasttext import load_facebook_vectors
-from gensim.utils import open as open_unzipped
 
 from zsdc_plugins.embedders.word_vectors.table import VectorTable
 from zsdc_tui.sdk import ModelError
 
 FASTTEXT_MAGIC = struct.pack("<i", 793712314)
+GZIP_MAGIC = b"\x1f\x8b"
 PICKLE_MAGIC = b"\x80"
 _COUNTS = re.compile(rb"(?:\xef\xbb\xbf)?\d+ \d+ *\r?\n")
 _NOT_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-_DAMAGE = (ValueError, EOFError, OSError, TypeError, AssertionError, NotImplementedError, struct.error, zlib.error)
+_DAMAGE = (
+    ValueError,
+    EOFError,
+    gzip.BadGzipFile,
+    TypeError,
+    AssertionError,
+    NotImplementedError,
+    struct.error,
+    zlib.error,
+)
 
 
-def read_vectors(file: Path) -> VectorTable:
+def read_vectors(file: Path, scratch: Path) -> VectorTable:
+    """A gzipped file is unpacked under `scratch` first, since gensim silently misreads a gzipped fastText model."""
     try:
-        return _read(str(file.absolute()))
+        if not _head(file).startswith(GZIP_MAGIC):
+            return _read(file.absolute())
+        with TemporaryDirectory(dir=scratch) as folder:
+            with gzip.open(file) as packed, (plain := Path(folder, "vectors")).open("wb") as unpacked:
+                shutil.copyfileobj(packed, unpacked)
+            return _read(plain)
     except MemoryError:
         raise ModelError(
             f"There is not enough memory to convert {file}.", "Use a smaller file, such as a .vec in place of a .bin."
@@ -30,23 +48,23 @@ def read_vectors(file: Path) -> VectorTable:
     except _DAMAGE as error:
         raise ModelError(
             f"{file} cannot be read as word vectors: {' '.join(str(error).split())[:200]}.",
-            "Give a complete word2vec, GloVe or fastText file, named *.gz if it is gzipped.",
+            "Give a complete word2vec, GloVe or fastText file, plain or gzipped; unpack a .zip first.",
         ) from error
 
 
-def _read(file: str) -> VectorTable:
-    with open_unzipped(file, "rb") as stream:
-        head = stream.read(4096)
+def _read(file: Path) -> VectorTable:
+    head = _head(file)
     if head.startswith(FASTTEXT_MAGIC):
-        model = load_facebook_vectors(file)
-        return VectorTable.of(model.index_to_key, model.vectors, model.vectors_ngrams, _sizes(model))
+        model = load_facebook_vectors(str(file))
+        sizes = range(model.min_n, model.max_n + 1)
+        return VectorTable.of(model.index_to_key, model.vectors, model.vectors_ngrams, sizes)
     if head.startswith(PICKLE_MAGIC):
         raise ValueError("it is a pickle, which could run code; export it with gensim's save_word2vec_format")
     counted, binary = bool(_COUNTS.match(head)), bool(_NOT_TEXT.search(head))
     if not head.strip() or (binary and not counted):
         raise ValueError("it starts with neither a header nor a word and its numbers")
     model = KeyedVectors.load_word2vec_format(
-        file,
+        str(file),
         binary=binary,
         no_header=not counted,
         limit=None if counted else _filled_lines(file),
@@ -59,10 +77,14 @@ def _read(file: str) -> VectorTable:
     return VectorTable.of(model.index_to_key[: len(model.key_to_index)], model.vectors[: len(model.key_to_index)])
 
 
-def _sizes(model: KeyedVectors) -> range:
-    return range(model.min_n, model.max_n + 1)
+def _head(file: Path) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            return stream.read(4096)
+    except OSError as error:
+        raise ValueError(error.strerror) from error
 
 
-def _filled_lines(file: str) -> int:
-    with open_unzipped(file, "rb") as stream:
+def _filled_lines(file: Path) -> int:
+    with file.open("rb") as stream:
         return sum(not line.isspace() for line in stream)

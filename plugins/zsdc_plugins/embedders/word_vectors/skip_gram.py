@@ -12,6 +12,7 @@ from scipy.sparse import csr_matrix
 from zsdc_plugins.embedders.lexicon import CHUNK, general_words
 from zsdc_plugins.embedders.minilm import MiniLM
 from zsdc_plugins.embedders.word_vectors.table import VectorTable, subword_buckets
+from zsdc_plugins.word_index import telling_words
 from zsdc_tui.sdk import Context, Floats, InputError, Tokens, stage
 from zsdc_tui.sdk.numerics import unit
 
@@ -28,7 +29,7 @@ SETTINGS = {"sg": 1, "window": 15, "negative": 3, "min_count": 1, "sorted_vocab"
 
 def train(tokens: Sequence[Tokens], context: Context, subwords: bool) -> VectorTable:
     """Vectors for the corpus's words and the language's common ones, which class names may need."""
-    texts = [list(map(str.lower, text.content() or text.words)) for text in tokens]
+    texts = [list(map(str.lower, telling_words(text))) for text in tokens]
     counts = Counter(chain.from_iterable(texts))
     if not counts:
         raise InputError("The documents hold no words to train word vectors on.")
@@ -98,6 +99,5 @@ def _run_epochs(model: Word2Vec, texts: list[list[str]]) -> None:
 
 def _drift(start: Floats, learned: Floats) -> Floats:
     """The linear map nearest to what training did, to move the words that it never saw in the same way."""
-    prior = RIDGE * np.eye(start.shape[1], dtype=np.float32)
+    prior = np.eye(start.shape[1], dtype=np.float32)
     return np.linalg.solve(start.T @ start + prior, start.T @ learned + 2 * prior)
-RIDGE=1.0

@@ -90,8 +90,8 @@ class VectorTable:
                 advance(scanned.shape[1])
         order = np.lexsort((rows, -cosines))[:, :count]
         return [
-            [(self.word(rows[query, place]), float(cosines[query, place])) for place in places] if known else []
-            for query, (places, known) in enumerate(zip(order, queries.any(1), strict=True))
+            [(self.word(rows[query, place]), float(cosines[query, place])) for place in places] if vector.any() else []
+            for query, (places, vector) in enumerate(zip(order, queries, strict=True))
         ]
 
 

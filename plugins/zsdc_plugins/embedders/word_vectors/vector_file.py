@@ -34,6 +34,6 @@ def converted(file: Path) -> Path:
         with stage(f"Converting {file.name}, once"):
             from zsdc_plugins.embedders.word_vectors.formats import read_vectors
 
-            read_vectors(file).save(folder)
+            read_vectors(file, folder).save(folder)
 
     return kept("word-vectors", version(file), convert)
