@@ -21,7 +21,7 @@ class Hub(BaseHTTPRequestHandler):
         self.send_header("X-Repo-Commit", "a" * 40)
         self.send_header("ETag", '"1"')
         self.send_header("Content-Length", len(WEIGHTS) if found else 0)
-        if not found:
+        if not found and "mirrored" not in self.path:
             self.send_header("X-Error-Code", "EntryNotFound" if "/acme/model/" in self.path else "RepoNotFound")
         self.end_headers()
 
@@ -63,9 +63,10 @@ def test_a_download_reports_its_size_and_prints_nothing(server, capfd):
     assert not any("torch" in agent for agent in server.requests)
 
 
-def test_the_hub_is_asked_only_once(server):
+@pytest.mark.parametrize("absent", ["absent", "mirrored"])
+def test_the_hub_is_asked_only_once(server, absent):
     def look():
-        return hub.find("acme/model", "weights", "x.model"), hub.find("acme/model", "absent", "x.model")
+        return hub.find("acme/model", "weights", "x.model"), hub.find("acme/model", absent, "x.model")
 
     first = look()
     server.requests.clear()
@@ -93,6 +94,24 @@ def test_offline_the_message_says_how_to_supply_the_model(server, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(ModelError, match=r"not on this computer.*hf download acme/model.*--set x.model="):
         hub.fetch("acme/model", "weights", "x.model")
+
+
+def test_an_unreachable_hub_is_reported_without_retries(server, caplog):
+    server.shutdown()
+    server.server_close()
+    with pytest.raises(ModelError, match="could not be downloaded"):
+        hub.fetch("acme/model", "weights", "x.model")
+    assert "Retry" not in caplog.text
+
+
+def test_offline_a_whole_model_in_the_cache_may_lack_an_optional_file(server, monkeypatch):
+    snapshot = hub.fetch("acme/model", "weights", "x.model").parent
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    (snapshot / "modules.json").touch()
+    with pytest.raises(ModelError):
+        hub.find("acme/model", "optional.json", "x.model")
+    (snapshot / "model.safetensors").touch()
+    assert hub.find("acme/model", "optional.json", "x.model") is None
 
 
 def test_a_cached_folder_appears_whole_or_not_at_all(tmp_path, monkeypatch):

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError, wait
 from contextlib import suppress
+from http import HTTPStatus
 from pathlib import Path
 from threading import Thread
 from typing import Any, Self, cast
 
-from zsdc_tui.sdk import Cancelled, ModelError, checkpoint, stage
+from zsdc_tui.sdk import Cancelled, ModelError, stage
 
 POLL = 0.1  # seconds between looks at a download
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
@@ -32,14 +33,25 @@ def find(source: str, name: str, option: str) -> Path | None:
 
     # The cache's layout is documented, and reading it here saves importing an HTTP client at every start.
     cached = Path(constants.HF_HUB_CACHE, f"models--{source.replace('/', '--')}")
-    if (main := cached / "refs/main").is_file():
-        commit = main.read_text().strip()
-        if (file := cached / "snapshots" / commit / name).is_file():
-            return file
-        if (cached / ".no_exist" / commit / name).is_file():
+    main = cached / "refs/main"
+    commit = main.read_text().strip() if main.is_file() else "none"
+    snapshot, absence = cached / "snapshots" / commit, cached / ".no_exist" / commit / name
+    if (snapshot / name).is_file():
+        return snapshot / name
+    if absence.is_file():
+        return None
+    try:
+        found = _ask_hub(source, name, option)
+    except ModelError:
+        # `hf download` leaves no note of the files that a model lacks.
+        if all((snapshot / part).is_file() for part in ("modules.json", "model.safetensors")):
             return None
-    stop_telemetry()
-    return _ask_hub(source, name, option)
+        raise
+    if found is None and main.is_file():
+        with suppress(OSError):
+            absence.parent.mkdir(parents=True, exist_ok=True)
+            absence.touch()
+    return found
 
 
 def stop_telemetry() -> None:
@@ -56,10 +68,9 @@ def gist(error: BaseException) -> str:
 def _ask_hub(repository: str, name: str, option: str) -> Path | None:
     from huggingface_hub import errors
 
+    stop_telemetry()
     try:
         return _download(repository, name)
-    except errors.RemoteEntryNotFoundError:
-        return None
     except errors.RepositoryNotFoundError as error:
         raise ModelError(
             f"{repository} is not a folder, and the Hugging Face hub has no such model open to you.",
@@ -68,6 +79,8 @@ def _ask_hub(repository: str, name: str, option: str) -> Path | None:
     except Cancelled:
         raise
     except Exception as error:  # The client passes on the errors of whichever HTTP library it uses.
+        if isinstance(error, errors.HfHubHTTPError) and error.response.status_code == HTTPStatus.NOT_FOUND:
+            return None
         raise ModelError(
             f"{repository} is not on this computer and could not be downloaded ({gist(error.__cause__ or error)}).",
             f"Connect once, or run `hf download {repository} --local-dir FOLDER` elsewhere, copy the folder here "
@@ -77,20 +90,21 @@ def _ask_hub(repository: str, name: str, option: str) -> Path | None:
 
 def _download(repository: str, name: str) -> Path:
     """Downloads in a thread of its own, so that this one can report progress and be cancelled."""
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
-    bars: list[_Bar] = []
+    # Without a network this fails at once, where a download would go on trying.
+    megabytes = (get_hf_file_metadata(hf_hub_url(repository, name)).size or 0) // 10**6
+    if not megabytes:
+        return Path(hf_hub_download(repository, name, tqdm_class=cast(Any, _Bar)))
+    received = shown = 0
     outcome: Future[Path] = Future()
 
     class Bar(_Bar):
-        def __init__(self, total: int | None = None, initial: int = 0, **_: object) -> None:
-            self.total, self.n = total, initial
-            bars.append(self)
-
         def update(self, count: int) -> None:
+            nonlocal received
             if outcome.cancelled():
                 raise Cancelled("Cancelled.")
-            self.n += count
+            received += count
 
     def work() -> None:
         with suppress(InvalidStateError):
@@ -99,27 +113,24 @@ def _download(repository: str, name: str) -> Path:
             except Exception as error:
                 outcome.set_exception(error)
 
-    Thread(target=work, daemon=True).start()
-    try:
-        while not bars and wait([outcome], POLL).not_done:
-            checkpoint()
-        if bars and (megabytes := (bars[0].total or 0) // 10**6):
-            with stage(f"Downloading {repository.rpartition('/')[2]} ({megabytes:,} MB)", megabytes) as advance:
-                shown = 0
-                while wait([outcome], POLL).not_done:
-                    advance(step := bars[0].n // 10**6 - shown)
-                    shown += step
-                advance(bars[0].n // 10**6 - shown)
-        return outcome.result()
-    finally:
-        outcome.cancel()
+    with stage(f"Downloading {repository.rpartition('/')[2]} ({megabytes:,} MB)", megabytes) as advance:
+        Thread(target=work, daemon=True).start()
+        try:
+            while wait([outcome], POLL).not_done:
+                advance(step := min(received // 10**6, megabytes) - shown)
+                shown += step
+            file = outcome.result()
+        finally:
+            outcome.cancel()
+        advance(megabytes - shown)
+    return file
 
 
 class _Bar:
     """As much of tqdm as the client needs. A real one prints, and takes a lock that fails inside the app."""
 
-    total: int | None
-    n: int
+    def __init__(self, **_: object) -> None:
+        self.total = self.n = 0
 
     def __enter__(self) -> Self:
         return self
