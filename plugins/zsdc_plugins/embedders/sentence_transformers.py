@@ -107,7 +107,7 @@ def _open(source: str) -> Any:
 
     hub.stop_telemetry()
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    logging.set_verbosity(logging.ERROR)
+    logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     try:
         return SentenceTransformer(source, local_files_only=True, model_kwargs={"use_safetensors": True})
     except (OSError, TypeError, ValueError):  # It needs more files than the usual ones.
