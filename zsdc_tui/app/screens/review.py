@@ -1,0 +1,285 @@
+"""Review: one document at a time."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+
+from zsdc_tui import Document
+from zsdc_tui.app.background import Background
+from zsdc_tui.app.dialogs.class_picker import ClassPicker
+from zsdc_tui.app.dialogs.job import progress_bar
+from zsdc_tui.app.dialogs.queue_picker import QueuePicker
+from zsdc_tui.app.drawing import MUTED, folded, hint, line, notice, paragraph, plain
+from zsdc_tui.app.feed import Feed, Queue
+from zsdc_tui.app.screens.tab import UNDO_KEYS, Tab
+from zsdc_tui.app.session import Session
+from zsdc_tui.app.view import key
+from zsdc_tui.app.widgets import standing
+from zsdc_tui.app.widgets.bars import describe
+from zsdc_tui.app.widgets.canvas import Canvas
+from zsdc_tui.app.widgets.reader import Reader
+from zsdc_tui.app.widgets.standing import DIGITS
+
+_ENDINGS = {
+    "default": ("Nothing is left to ask here.", "`q` chooses another queue, and `E` exports."),
+    "suspects": ("No decision looks wrong.", "`q` chooses another queue."),
+    "skipped": ("No skipped document is waiting.", "`q` chooses another queue."),
+    "audit": ("The audit is complete.", "`Q` shows the accuracy, and `q` chooses another queue."),
+}
+
+
+class ReviewScreen(Tab):
+    TAB = "review"
+    NEEDS_ALL = False
+    ABOUT = (
+        "zsdc asks about the documents that teach it most, and learns behind your keys. Each answer is on disk "
+        "before the next document appears. Coloured words speak for the class of that colour."
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("a,enter", "accept", "accept", "Accept the proposal", "a"),
+        key("x", "reject", "reject", "Reject: it is not this class"),
+        key("1", "number(1)", "class", "Give the class with that number", "1-9"),
+        *(key(str(number), f"number({number})") for number in range(2, DIGITS + 1)),
+        key("l", "find", "find", "Find a class by typing, or make a new one"),
+        key("0", "nothing_fits", "none fits", "No class fits this document"),
+        key("space", "skip", "skip", "Skip for now"),
+        *UNDO_KEYS,
+        key("q", "queue", "queue", "Choose the queue: informative, a class, suspects, skipped, audit"),
+        key("p", "page", "page", "Review a page of one class's proposals at once"),
+        key("slash", "browse('search')", "search", "Search all documents"),
+        key("s", "browse('similar')", "similar", "Show similar documents"),
+        key("h", "browse('history')", "history", "Find and change an earlier decision"),
+        key("down,j", "scroll(1)", tooltip="Scroll a long document", display="↑↓"),
+        key("up,k", "scroll(-1)"),
+        key("pagedown", "leaf(1)"),
+        key("pageup", "leaf(-1)"),
+        key("r", "retry", "try again", "Try learning again"),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.feed = Feed(self, self.project, self._show)
+        self.reader = Reader(session, self._verdict_lines, self._empty_lines, id="reader")
+        self._decisions: list[standing.Decided] = []
+        self._proposed: dict[int, str] = {}
+        self._recalling = Background(self)
+        self._lessons, self._names, self._settled = -1, session.names, True
+        self._panes = (
+            Canvas(lambda width, height: standing.class_lines(session, width, height), "Classes", id="classes"),
+            Canvas(lambda width, _: standing.progress_lines(session.status, width), "Progress", id="progress"),
+            Canvas(
+                lambda width, _: standing.decision_lines(session, self._decisions, self._proposed, width),
+                "Just decided",
+                id="decided",
+            ),
+        )
+
+    def body(self) -> ComposeResult:
+        with Horizontal():
+            yield Vertical(*self._panes[:2], id="side")
+            yield Vertical(self.reader, self._panes[2])
+
+    def start(self) -> None:
+        self.set_interval(0.1, lambda: self.feed.current or not self.session.learner.learning or self.reader.refresh())
+        self._show()
+
+    def arrive(self) -> None:
+        """The document on screen may have been answered, or its classes changed, from another tab."""
+        shown = self.feed.current
+        now = self.project.documents.get([shown.key])[0] if shown else None
+        untouched = shown and now and _answered(shown) == _answered(now) and self._names == self.session.names
+        queue = self.feed.queue
+        self.begin(queue if queue.label in (None, *self.session.names) else Queue(), first=shown if untouched else None)
+
+    def begin(self, queue: Queue, first: Document | None = None) -> None:
+        if queue.kind == "audit" and not self.project.audit.report().drawn:
+            self.project.audit.draw()
+            self.session.changed()
+        self._names = self.session.names
+        self.feed.restart(queue, first)
+        self.feed.refill()
+
+    def reload(self) -> None:
+        learner, status = self.session.learner, self.session.status
+        if self.feed.running_low or learner.lessons != self._lessons:
+            self._lessons = learner.lessons
+            self.feed.refill()
+        self._recalling.run(lambda: standing.latest_decisions(self.project, 8), self._recalled)
+        if status and status.settled and not self._settled:
+            self.say("More review has stopped changing the labels. An audit will tell how good they are: press q.", 10)
+        self._settled = bool(status and status.settled)
+        for pane in self._panes[:2]:
+            pane.refresh()
+        if not self.feed.current:
+            self._show()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        blind = bool(self.feed.current and self.feed.current.in_audit)
+        return {
+            "accept": not blind,
+            "reject": not blind,
+            "page": not blind,
+            "nothing_fits": blind,
+            "number": not blind or len(self.session.names) <= DIGITS,
+            "retry": not self.feed.current and bool(self.session.learner.failure or self.feed.failure),
+        }.get(action, True)
+
+    def action_accept(self) -> None:
+        if label := self._offer():
+            self._decide(label)
+
+    def action_reject(self) -> None:
+        if (label := self._offer()) and self.feed.current:
+            self.project.review.reject(self.feed.current.key, label)
+            self._move_on()
+
+    def action_number(self, number: int) -> None:
+        for label, digit in self._digits().items():
+            if digit == number:
+                self._decide(label)
+
+    def action_give(self, position: int) -> None:
+        self._decide(self.session.names[position])
+
+    def action_nothing_fits(self) -> None:
+        self._decide(None)
+
+    def action_find(self) -> None:
+        if document := self.feed.current:
+            self.open(ClassPicker(self.session, f"The class of #{document.key}", self._decide, self._open_to(document)))
+
+    def action_skip(self) -> None:
+        if self.feed.current:
+            self.project.review.skip(self.feed.current.key)
+            self._move_on()
+
+    def action_undo(self) -> None:
+        self.took_step(step := self.project.review.undo(), "undo")
+        if step and len(step.keys) == 1:
+            self.action_revisit(step.keys[0], "you took your answer back")
+        self.feed.refill()
+
+    def action_redo(self) -> None:
+        self.took_step(step := self.project.review.redo(), "redo")
+        if step and self.feed.current and self.feed.current.key in step.keys:
+            self.feed.advance()
+        self.feed.refill()
+
+    def action_revisit(self, number: int, reason: str = "you chose it") -> None:
+        self.feed.put_back(replace(self.project.documents.get([number])[0], reason=reason))
+
+    def action_queue(self) -> None:
+        self.open(QueuePicker(self.session, self.feed.queue, self.begin))
+
+    def action_page(self) -> None:
+        from zsdc_tui.app.screens.sheet import SheetScreen
+
+        if label := self.feed.queue.label or self._offer():
+            self.shell.go(SheetScreen).begin(label)
+
+    def action_browse(self, what: str) -> None:
+        from zsdc_tui.app.screens.data import DataScreen
+        from zsdc_tui.app.search import Search
+
+        if what == "search":
+            self.shell.go(DataScreen).action_search()
+        elif what == "history":
+            self.shell.go(DataScreen).find(Search(source="decided", order="newest-decision"))
+        elif self.feed.current:
+            self.shell.go(DataScreen).find(Search(like=self.feed.current.key))
+
+    def action_scroll(self, lines: int) -> None:
+        self.reader.scroll_text(lines)
+
+    def action_leaf(self, step: int) -> None:
+        self.reader.turn_page(step)
+
+    def action_retry(self) -> None:
+        self.session.learner.failure = ""
+        self.session.changed()
+        self.begin(self.feed.queue)
+
+    def _offer(self) -> str | None:
+        """What accepting would say: the decision that stands, or else the best proposal."""
+        document = self.feed.current
+        return document.label if document and not document.in_audit else None
+
+    def _open_to(self, document: Document) -> Document | None:
+        return None if document.in_audit else document
+
+    def _digits(self) -> dict[str, int]:
+        """A few classes keep their numbers. With more, the numbers go to the proposals on screen."""
+        names, document = self.session.names, self.feed.current
+        if len(names) > DIGITS:
+            names = [proposal.label for proposal in document.proposals] if document else []
+        return {name: number for number, name in enumerate(names, 1)}
+
+    def _decide(self, label: str | None) -> None:
+        if document := self.feed.current:
+            self.project.review.decide(document.key, label)
+            if offered := self._offer():
+                self._proposed[document.key] = offered
+            self._move_on()
+
+    def _move_on(self) -> None:
+        self.feed.advance()
+        self.call_after_refresh(self.perform, self.session.changed)  # the next document is painted first
+
+    def _recalled(self, decisions: list[standing.Decided]) -> None:
+        if decisions != self._decisions:
+            self._decisions = decisions
+            self._panes[2].refresh()
+
+    def _show(self) -> None:
+        document, before, queue = self.feed.current, self.reader.document, self.feed.queue
+        self.reader.show(document, self.feed.words.get(document.key) if document else None)
+        title = line(f"#{document.key}") if document else line("Review")
+        if document and document.reason:
+            title += plain(f"· asked because {document.reason}", f"not bold {MUTED}").pad_left(1)
+        self.reader.border_title = title
+        self.reader.border_subtitle = plain(queue.label or queue.kind.replace("default", ""))
+        if not (document and before and document.in_audit == before.in_audit) and self.ready.is_set():
+            self.refresh_bindings()
+
+    def _verdict_lines(self, width: int, height: int) -> list[Content]:
+        document = self.feed.current
+        if document is None:
+            return []
+        lines = []
+        if document.label_source in ("human", "bulk") and document.label:
+            said = line(("Decided as ", MUTED), plain(document.label, f"bold {self.session.hue(document.label)}"))
+            lines += folded(said + hint("." if document.in_audit else "; `a` keeps that."), width)
+        if document.in_audit:
+            how = "its number" if len(self.session.names) <= DIGITS else "`l`"
+            ask = f"The audit is blind, so there is no proposal. Give the class with {how}, or `0` if none fits."
+            return lines + folded(hint(ask), width)
+        lines += self.reader.proposals(width, self._digits()) or [hint("No proposal. `l` finds a class.")]
+        described = {info.name: info.description for info in self.session.classes}.get(document.label or "")
+        if described and height > 20:
+            lines += [line(), *paragraph(f"{document.label}: {described}", width, f"italic {MUTED}")[:2]]
+        return lines
+
+    def _empty_lines(self, width: int, height: int) -> list[Content]:
+        learner, status, detail = self.session.learner, self.session.status, ""
+        said: tuple[str, ...]
+        if status and not status.documents + status.source_documents:
+            said = "There are no documents yet.", "Press `D` for Data, and import a file."
+        elif len(self.session.names) < 2:
+            said = "Review needs two classes or more.", "Press `C` to name them, or `G` to discover some."
+        elif detail := learner.failure or self.feed.failure:
+            said = "There are no proposals.", "`r` tries again, and `S` opens Settings."
+        elif learner.learning or not (status and status.has_proposals or self.feed.queue.kind == "audit"):
+            lines = notice(f"{describe(learner.progress)}…", "Proposals are on their way.", width=width, height=height)
+            return [*lines, progress_bar(learner.progress, 28).pad_left((width - 28) // 2)]
+        else:
+            said = _ENDINGS[self.feed.queue.kind] if self.feed.exhausted else ("Choosing a document…",)
+        return notice(*said, detail=detail, width=width, height=height)
+
+
+def _answered(document: Document) -> object:
+    decided = document.label if document.label_source in ("human", "bulk") else None
+    return decided, document.rejected, document.in_audit

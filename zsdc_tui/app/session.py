@@ -1,0 +1,59 @@
+"""An open project, as the screens share it."""
+
+from collections.abc import Callable
+
+from textual.dom import DOMNode
+
+from zsdc_tui import Project, Status
+from zsdc_tui.app.background import Background
+from zsdc_tui.app.learner import Learner
+from zsdc_tui.app.preferences import is_sample
+from zsdc_tui.app.themes import HUES
+
+
+class Session:
+    """Holds what drawing needs, so that painting a screen never waits for the store."""
+
+    def __init__(self, owner: DOMNode, project: Project, announce: Callable[[], None]) -> None:
+        self.project = project
+        self.name = project.path.stem if project.path else "untitled"
+        self.hidden_columns = ("gold",) if is_sample(project.path) else ()
+        self.status: Status | None = None
+        self.learner = Learner(owner, project, self._measure)
+        self._announce = announce
+        self._measuring = Background(owner)
+        self._read_names()
+
+    def changed(self) -> None:
+        """Call after writing to the project."""
+        self._read_names()
+        self._measure()
+        self.learner.wake()
+
+    def look_again(self, wants_all: bool) -> None:
+        """Picks up what other processes have written."""
+        self.learner.wants_all = wants_all
+        self._measure()
+        self.learner.catch_up()
+
+    def close(self) -> None:
+        self.learner.pause()
+        self._measuring.cancel()
+
+    def hue(self, label: str | None) -> str:
+        position = self.positions.get(label or "")
+        return "$muted" if position is None else f"$hue-{position % HUES}"
+
+    def _read_names(self) -> None:
+        self.classes = list(self.project.classes)
+        self.names = [info.name for info in self.classes]
+        self.positions = {name: position for position, name in enumerate(self.names)}
+
+    def _measure(self) -> None:
+        self._measuring.run(self.project.status, self._measured)
+
+    def _measured(self, status: Status) -> None:
+        self.status = status
+        if [found.name for found in status.classes] != self.names:
+            self._read_names()
+        self._announce()

@@ -1,0 +1,77 @@
+"""Settings as a list: enter changes the one under the cursor, and the arrows step through its choices."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.content import Content
+
+from zsdc_tui.app.dialogs.picker import Choice, Picker
+from zsdc_tui.app.dialogs.prompt import Prompt
+from zsdc_tui.app.drawing import MUTED, cell, line, widest
+from zsdc_tui.app.view import key
+from zsdc_tui.app.widgets.rows import Rows
+
+
+@dataclass(frozen=True)
+class Field:
+    label: str
+    value: str
+    change: Callable[[str], object]  # may refuse with a ZsdcError
+    help: str = ""
+    choices: Mapping[str, str] | None = None  # each with what it means; without them the value is typed
+    unset: str = "none"  # how an empty value reads
+
+
+def switch(label: str, on: bool, change: Callable[[bool], object], help: str = "") -> Field:
+    return Field(label, "yes" if on else "no", lambda value: change(value == "yes"), help, {"no": "", "yes": ""})
+
+
+class Form(Rows):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("enter,space", "change", "change", "Change the setting under the cursor", "enter"),
+        key("right", "step(1)", tooltip="Next choice"),
+        key("left", "step(-1)", tooltip="Previous choice"),
+    ]
+
+    def __init__(self, fields: Callable[[], Sequence[Field]], title: str = "", *, id: str | None = None) -> None:
+        super().__init__(self._line, title, id=id)
+        self._make = fields
+        self.fields: Sequence[Field] = ()
+
+    def rebuild(self) -> None:
+        self.fields = self._make()
+        self.show(len(self.fields))
+
+    def action_change(self) -> None:
+        field = self.fields[self.cursor]
+        if field.choices is None:
+            self.app.push_screen(Prompt(field.label.strip(), field.help, self._set, field.value))
+        elif len(field.choices) <= 2:
+            self.action_step(1)
+        else:
+            choices = [Choice(value, value or field.unset, note) for value, note in field.choices.items()]
+            self.app.push_screen(Picker(field.label.strip(), choices, self._set, at=field.value))
+
+    def action_step(self, step: int) -> None:
+        field = self.fields[self.cursor]
+        if values := list(field.choices or ()):
+            self._set(values[(values.index(field.value) + step) % len(values) if field.value in values else 0])
+
+    def _set(self, value: str) -> None:
+        self.fields[self.cursor].change(value)
+        self.rebuild()
+
+    def _line(self, index: int, width: int) -> Content:
+        field = self.fields[index]
+        labels = widest([f"··{field.label}" for field in self.fields], 26)
+        values = widest([field.value or field.unset for field in self.fields], max(width // 3, width - labels - 50))
+        indent = len(field.label) - len(field.label.lstrip())
+        row = line(
+            " " * indent,
+            cell(field.label, labels + 1 - indent, MUTED if indent else ""),
+            cell(field.value or field.unset, values + 2, "bold $accent" if field.value else MUTED),
+        )
+        note = (field.choices or {}).get(field.value) or field.help
+        return row + cell(note, width - row.cell_length, MUTED)

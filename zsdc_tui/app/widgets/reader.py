@@ -1,0 +1,105 @@
+"""One document to read, with the words behind its proposals picked out."""
+
+import re
+from collections.abc import Mapping
+from itertools import islice
+
+from textual import events
+from textual.content import Content
+
+from zsdc_tui import Document
+from zsdc_tui.app.drawing import BAD, BLANK, MUTED, bar, cell, clickable, line, plain, widest, wrap
+from zsdc_tui.app.session import Session
+from zsdc_tui.app.widgets.canvas import Canvas, Draw
+from zsdc_tui.display import printable
+
+Words = Mapping[str, list[str]]  # by class
+WIDEST_TEXT = 110  # longer lines are hard to read
+
+
+class Reader(Canvas):
+    """The text scrolls above `below`, which stays in view. Only the lines on screen are ever wrapped."""
+
+    def __init__(self, session: Session, below: Draw, empty: Draw, *, id: str | None = None) -> None:
+        super().__init__(self._lines, "Document", id=id)
+        self._session, self._below, self._empty = session, below, empty
+        self.document: Document | None = None
+        self.words: Words = {}
+        self._text = ""
+        self._top = self._room = 0
+        self._more = False
+
+    def show(self, document: Document | None, words: Words | None = None) -> None:
+        if not (document and self.document and document.key == self.document.key):
+            self._top, self._text = 0, re.sub(r"\n\s*\n\s*\n", "\n\n", _readable(document))
+        self.document, self.words = document, words or {}
+        self.refresh()
+
+    def scroll_text(self, lines: int) -> None:
+        if lines < 0 or self._more:
+            self._top = max(0, self._top + lines)
+            self.refresh()
+
+    def turn_page(self, step: int) -> None:
+        self.scroll_text(step * max(self._room - 2, 1))
+
+    def on_mouse_scroll_down(self, _: events.MouseScrollDown) -> None:
+        self.scroll_text(2)
+
+    def on_mouse_scroll_up(self, _: events.MouseScrollUp) -> None:
+        self.scroll_text(-2)
+
+    def proposals(self, width: int, digits: Mapping[str, int], most: int = 5) -> list[Content]:
+        """A line for each class that is in the running. One that has a digit can be clicked."""
+        assert self.document
+        shown = [p for rank, p in enumerate(self.document.proposals[:most]) if rank < 3 or p.confidence >= 0.005]
+        names = widest(self._session.names, max(width * 2 // 5, width - 32))
+        length = 12 if width - names > 40 else 6
+        lines = []
+        for rank, (label, confidence) in enumerate(shown):
+            hue, first = self._session.hue(label), rank == 0
+            row = line(
+                ("▶ " if first else "  ", hue),
+                (f"{digits[label]} " if label in digits else "", "bold $primary"),
+                cell(label, names, f"bold {hue}" if first else ""),
+                " ",
+                bar(confidence, length, hue),
+                (f" {confidence:4.0%}  ", "bold" if first else MUTED),
+            )
+            row += cell(", ".join(self.words.get(label, ())), width - row.cell_length, MUTED)
+            lines.append(clickable(row, f"screen.number({digits[label]})") if label in digits else row)
+        if self.document.rejected:
+            lines.append(line(("✗ not ", BAD), plain(", ".join(self.document.rejected), MUTED)))
+        return lines
+
+    def _lines(self, width: int, height: int) -> list[Content]:
+        if self.document is None:
+            return list(self._empty(width, height))
+        below = self._below(width, height)
+        self._room = room = max(height - len(below) - 1, 1)
+        spans = list(islice(wrap(self._text, min(width, WIDEST_TEXT)), self._top + room + 1))
+        self._top = min(self._top, max(len(spans) - room, 0))
+        self._more = len(spans) > self._top + room
+        spans = spans[self._top : self._top + room]
+        lines = self._highlighted(spans) if spans else []
+        # Short texts get the same room, so that the proposals stay where the eye expects them.
+        lines += [BLANK] * (min(room, 4) - len(lines))
+        gap = BLANK
+        if self._more or self._top:
+            marks = "↑" * bool(self._top) + "↓" * self._more
+            gap = line((f"{marks} {spans[-1][1] / len(self._text):.0%} ".rjust(width), MUTED))
+        return [*lines, gap, *below]
+
+    def _highlighted(self, spans: list[tuple[int, int]]) -> list[Content]:
+        first = spans[0][0]
+        visible = Content(self._text[first : spans[-1][1]])
+        for label, words in islice(self.words.items(), 3):
+            if words:
+                either = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+                pattern = re.compile(f"(?<![a-z])(?:{either})(?![a-z])", re.IGNORECASE)
+                visible = visible.highlight_regex(pattern, style=f"bold {self._session.hue(label)}")
+        return [visible[start - first : end - first].rstrip() for start, end in spans]
+
+
+def _readable(document: Document | None) -> str:
+    return printable(document.text).replace("\t", "  ").strip() if document else ""
