@@ -55,7 +55,7 @@ class Background:
         self._next = work, then, failed
         if not self.busy:
             self.busy = True
-            self._owner.run_worker(self._drain, exit_on_error=False)
+            self._owner.run_worker(self._drain(), exit_on_error=False)
 
     def cancel(self) -> None:
         self._next = None

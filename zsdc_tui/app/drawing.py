@@ -108,3 +108,31 @@ def clickable(content: Content, action: str) -> Content:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def sized_row(name: str, longest: int, size: int, largest: int, width: int, hue: str) -> Content:
+    """A name, a bar if there is room for one, and a count."""
+    count = f" {size:,}".rjust(len(f" {largest:,}"))
+    longest = min(longest, width - len(count))
+    length = min(width - len(count) - longest - 1, 24)
+    gauge = line(" ", bar(size / max(largest, 1), length, hue)) if length > 3 else BLANK
+    return spread(cell(name, longest, "" if gauge else hue), gauge + line((count, MUTED)), width)
+
+
+def labelled(label: str, text: str, width: int, style: str = "") -> list[Content]:
+    """A text of up to three lines beside its label, or nothing if it is empty."""
+    lines = paragraph(one_line(text), width - 11, style)[:3] if text else []
+    return [line(cell(label * (not number), 11, MUTED), part) for number, part in enumerate(lines)]
+
+
+def examples(title: str, texts: Sequence[str], width: int, height: int) -> list[Content]:
+    """As many of the texts as fit, each on up to three lines."""
+    lines = [BLANK, line((title, MUTED))] if texts else []
+    each = max(1, min((height - 2) // 4, 3))
+    for text in texts:
+        parts = paragraph(one_line(text, 4 * width), width - 2)
+        if len(parts) > each:
+            parts[each - 1 :] = [cell(parts[each - 1].plain + "…", width - 2)]
+        if len(lines) + len(parts) <= height:
+            lines += [line(("  " if number else "• ", MUTED), part) for number, part in enumerate(parts)]
+    return lines

@@ -95,5 +95,8 @@ class Feed:
             if self.current and self.current.key not in held:
                 self._changed()
 
+        def look_up() -> dict[int, Words]:
+            return {document.key: browser.explain(document) for document in documents}
+
         # Words are a nicety, and a class may have been renamed meanwhile.
-        self._explaining.run(lambda: {d.key: browser.explain(d) for d in documents}, explained, lambda error: None)
+        self._explaining.run(look_up, explained, lambda error: None)

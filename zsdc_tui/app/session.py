@@ -1,14 +1,17 @@
 """An open project, as the screens share it."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from textual.dom import DOMNode
 
 from zsdc_tui import Project, Status
 from zsdc_tui.app.background import Background
+from zsdc_tui.app.drawing import widest
 from zsdc_tui.app.learner import Learner
 from zsdc_tui.app.preferences import is_sample
 from zsdc_tui.app.themes import HUES
+from zsdc_tui.workflow.status import ClassStatus
 
 
 class Session:
@@ -18,7 +21,10 @@ class Session:
         self.project = project
         self.name = project.path.stem if project.path else "untitled"
         self.hidden_columns = ("gold",) if is_sample(project.path) else ()
+        beside = project.path.absolute().parent if project.path and not is_sample(project.path) else Path.cwd()
+        self.output_folder = beside.relative_to(Path.cwd()) if beside.is_relative_to(Path.cwd()) else beside
         self.status: Status | None = None
+        self.by_class: dict[str, ClassStatus] = {}
         self.learner = Learner(owner, project, self._measure)
         self._announce = announce
         self._measuring = Background(owner)
@@ -48,12 +54,13 @@ class Session:
         self.classes = list(self.project.classes)
         self.names = [info.name for info in self.classes]
         self.positions = {name: position for position, name in enumerate(self.names)}
+        self.name_width = widest(self.names, 60)
 
     def _measure(self) -> None:
         self._measuring.run(self.project.status, self._measured)
 
     def _measured(self, status: Status) -> None:
-        self.status = status
-        if [found.name for found in status.classes] != self.names:
+        self.status, self.by_class = status, {found.name: found for found in status.classes}
+        if list(self.by_class) != self.names:
             self._read_names()
         self._announce()

@@ -56,6 +56,7 @@ class Dialog(View):
     @contextmanager
     def staying_on_error(self) -> Iterator[None]:
         """Shows a refusal in the dialog, so that what was typed can be mended."""
+        self._problem.display = False
         try:
             yield
         except ZsdcError as error:

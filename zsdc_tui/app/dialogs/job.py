@@ -18,7 +18,7 @@ from zsdc_tui.sdk import Cancelled, Progress
 
 
 def progress_bar(progress: Progress | None, width: int) -> Content:
-    if progress and progress.total:
+    if progress and progress.total and progress.done:
         return bar(progress.done / progress.total, width, "$primary")
     start = int(monotonic() * 24) % (width + 8) - 8  # a moving piece, where the end is unknown
     return bar(0, width, "").stylize("$primary", max(start, 0), start + 8)

@@ -1,7 +1,7 @@
 """Asks for a line of text."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import ClassVar, Generic, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -12,6 +12,9 @@ from zsdc_tui.app.dialogs.dialog import Dialog
 from zsdc_tui.app.drawing import MUTED, plain
 from zsdc_tui.app.view import key
 from zsdc_tui.display import printable
+from zsdc_tui.sdk import InputError
+
+Accepted = TypeVar("Accepted")
 
 
 class TextField(Input):
@@ -38,8 +41,14 @@ def _on_one_line(text: str) -> str:
     return printable(text.replace("\r", "\n")).replace("\n", " ").replace("\t", " ")
 
 
-class Prompt(Dialog):
-    """Stays open if `accept` refuses the text. `then` follows its closing."""
+def whole_number(text: str) -> int | None:
+    if text and not (text.isdecimal() and len(text) < 10 and int(text)):
+        raise InputError(f"{text!r} is not a whole number from 1 to 999,999,999.")
+    return int(text) if text else None
+
+
+class Prompt(Dialog, Generic[Accepted]):
+    """Stays open if `accept` refuses the text. Once it has closed, `then` is given what `accept` returned."""
 
     BINDINGS: ClassVar[list[BindingType]] = [key("enter", "accept", "ok", display="enter")]
 
@@ -47,9 +56,9 @@ class Prompt(Dialog):
         self,
         heading: str,
         help: str,
-        accept: Callable[[str], object],
+        accept: Callable[[str], Accepted],
         value: str = "",
-        then: Callable[[], object] = lambda: None,
+        then: Callable[[Accepted], object] = lambda accepted: None,
     ) -> None:
         super().__init__(heading)
         self._help, self._accept, self._then, self._field = help, accept, then, TextField(value)
@@ -60,5 +69,5 @@ class Prompt(Dialog):
 
     def action_accept(self) -> None:
         with self.staying_on_error():
-            self._accept(self._field.text.strip())
-            self.finish(self._then)
+            accepted = self._accept(self._field.text.strip())
+            self.finish(lambda: self._then(accepted))

@@ -272,7 +272,7 @@ class ReviewScreen(Tab):
             said = "Review needs two classes or more.", "Press `C` to name them, or `G` to discover some."
         elif detail := learner.failure or self.feed.failure:
             said = "There are no proposals.", "`r` tries again, and `S` opens Settings."
-        elif learner.learning or not (status and status.has_proposals or self.feed.queue.kind == "audit"):
+        elif learner.learning or not ((status and status.has_proposals) or self.feed.queue.kind == "audit"):
             lines = notice(f"{describe(learner.progress)}…", "Proposals are on their way.", width=width, height=height)
             return [*lines, progress_bar(learner.progress, 28).pad_left((width - 28) // 2)]
         else:

@@ -72,10 +72,15 @@ class Tab(Page):
     def job(self, heading: str, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
         self.open(Job(heading, work, then, self.session.learner))
 
-    def select_all(self) -> None:
+    def caught_up(self, work: Callable[[], Result]) -> Callable[[], Result]:
         """For a job whose result must reflect every decision."""
-        if len(self.project.classes) > 1 and len(self.project.documents):
-            self.project.select("all")
+
+        def after_selecting() -> Result:
+            if len(self.project.classes) > 1 and len(self.project.documents):
+                self.project.select("all")
+            return work()
+
+        return after_selecting
 
     def took_step(self, step: Step | None, verb: str) -> None:
         self.say(f"{verb.title()}ne: {step.summary}" if step else f"Nothing to {verb}.", 2)

@@ -14,7 +14,7 @@ TABS = ("data", "classes", "discover", "review", "quality", "export")
 def describe(progress: Progress | None) -> str:
     if progress is None:
         return "Learning"
-    if progress.total:
+    if progress.total and progress.done:
         return f"{progress.stage} {progress.done / progress.total:.0%}"
     return f"{progress.stage} {progress.done:,}" if progress.done else progress.stage
 

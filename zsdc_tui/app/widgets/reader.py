@@ -8,7 +8,8 @@ from textual import events
 from textual.content import Content
 
 from zsdc_tui import Document
-from zsdc_tui.app.drawing import BAD, BLANK, MUTED, bar, cell, clickable, line, plain, widest, wrap
+from zsdc_tui.app.background import Background
+from zsdc_tui.app.drawing import BAD, BLANK, MUTED, bar, cell, clickable, line, plain, wrap
 from zsdc_tui.app.session import Session
 from zsdc_tui.app.widgets.canvas import Canvas, Draw
 from zsdc_tui.display import printable
@@ -28,12 +29,24 @@ class Reader(Canvas):
         self._text = ""
         self._top = self._room = 0
         self._more = False
+        self._explaining = Background(self)
 
     def show(self, document: Document | None, words: Words | None = None) -> None:
         if not (document and self.document and document.key == self.document.key):
             self._top, self._text = 0, re.sub(r"\n\s*\n\s*\n", "\n\n", _readable(document))
         self.document, self.words = document, words or {}
         self.refresh()
+
+    def explain(self) -> None:
+        """Looks up the words of the document on show, for a screen that has not fetched them ahead."""
+        document, browser = self.document, self._session.project.documents
+
+        def found(words: Words) -> None:
+            if document is self.document:
+                self.show(document, words)
+
+        if document:
+            self._explaining.run(lambda: browser.explain(document), found, lambda error: None)
 
     def scroll_text(self, lines: int) -> None:
         if lines < 0 or self._more:
@@ -53,7 +66,7 @@ class Reader(Canvas):
         """A line for each class that is in the running. One that has a digit can be clicked."""
         assert self.document
         shown = [p for rank, p in enumerate(self.document.proposals[:most]) if rank < 3 or p.confidence >= 0.005]
-        names = widest(self._session.names, max(width * 2 // 5, width - 32))
+        names = min(self._session.name_width, max(width * 2 // 5, width - 32))
         length = 12 if width - names > 40 else 6
         lines = []
         for rank, (label, confidence) in enumerate(shown):

@@ -12,14 +12,13 @@ from zsdc_tui.app.drawing import (
     KEY,
     MUTED,
     WARN,
-    bar,
     cell,
     clickable,
     columns,
     hint,
     line,
+    sized_row,
     spread,
-    widest,
 )
 from zsdc_tui.app.session import Session
 
@@ -44,22 +43,14 @@ def latest_decisions(project: Project, count: int) -> list[Decided]:
 def class_lines(session: Session, width: int, height: int) -> list[Content]:
     if not session.names:
         return [hint("None yet. `C` adds some.")]
-    found = {status.name: status for status in session.status.classes} if session.status else {}
-    sizes = {name: found[name].documents if name in found else 0 for name in session.names}
+    sizes = {name: session.by_class[name].documents if name in session.by_class else 0 for name in session.names}
     numbered = len(sizes) <= DIGITS
     names = list(sizes) if numbered else sorted(sizes, key=lambda name: -sizes[name])
     shown = names if len(names) <= height else names[: height - 1]
-    largest = max(sizes.values())
-    room = width - len(f"{largest:,}") - 1 - 2 * numbered
-    longest = widest(shown, room)
-    length = min(room - longest - 1, 12)
-    lines = []
+    largest, lines = max(sizes.values()), []
     for number, name in enumerate(shown, 1):
-        hue = session.hue(name)
-        left = line((f"{number} " * numbered, KEY), cell(name, longest, "" if length > 2 else hue))
-        left += line(" ", bar(sizes[name] / max(largest, 1), length, hue)) if length > 2 else line()
-        size = line((f" {sizes[name]:,}", WARN if name in found and found[name].starving else MUTED))
-        lines.append(clickable(spread(left, size, width), f"screen.give({session.positions[name]})"))
+        row = sized_row(name, session.name_width, sizes[name], largest, width - 2 * numbered, session.hue(name))
+        lines.append(clickable(line((f"{number} " * numbered, KEY), row), f"screen.give({session.positions[name]})"))
     return lines + [hint(f"{len(names) - len(shown)} more; `l` finds any")] * (len(shown) < len(names))
 
 
@@ -90,7 +81,7 @@ def decision_lines(
     """`proposed` holds, by key, what the machine offered when the user answered."""
     if not decisions:
         return [hint("Your answers appear here. `u` takes one back, and `h` lists them all.")]
-    lines, names = [], widest([f"not {name}" for name in session.names], max(width // 3, 12))
+    lines, names = [], min(session.name_width + 4, max(width // 3, 12))
     for past in decisions:
         label, changed = past.label or "no class", proposed.get(past.key, past.label) != past.label
         mark = ("✗ ", BAD) if past.rejected else ("✎ ", WARN) if changed else ("✓ ", GOOD)
