@@ -2,16 +2,17 @@
 
 import re
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import scipy.sparse as sp
 
-from zsdc_tui.sdk import Corpus, Floats, Ints
+from zsdc_tui.sdk import Bools, Corpus, Floats, Ints
 from zsdc_tui.sdk.numerics import nearest, principal_axes, unit
 
-_KANA = re.compile("[ぁ-ゖァ-ヺ\u4e00-\u9fff]")
-NEIGHBOURS = 16
-BRIDGE = 1.0
+_JAPANESE = re.compile("[ぁ-ゖァ-ヺ一-鿿]")
+MINORITY = 0.02  # the share of documents from which a second language counts
+ALLOWANCE = 0.06  # added to a cosine across languages, which runs lower than one within a language
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,15 @@ class View:
     wordings: list[tuple[Ints, sp.csr_matrix]]  # for each language, its documents and their terms
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "View":
-        japanese = np.array([corpus.language == "ja" and bool(_KANA.search(text)) for text in corpus.texts])
+    def of(cls, corpus: Corpus) -> Self:
+        japanese = np.array([corpus.language == "ja" and bool(_JAPANESE.search(text)) for text in corpus.texts])
         sides = [np.flatnonzero(japanese), np.flatnonzero(~japanese)]
-        if min(map(len, sides)) < max(2, 0.02 * len(corpus)):
+        if min(map(len, sides)) < MINORITY * len(corpus):
             return cls(corpus.space.points, corpus.space.graph, [(np.arange(len(corpus)), corpus.terms.matrix)])
-        points = _without_language(corpus.vectors, sides)
-        return cls(points, _bridged_graph(unit(points), sides), [(s, corpus.terms.matrix[s]) for s in sides])
+        # The corpus's own space includes wording, which would part the languages before anything else.
+        centred = unit(corpus.vectors - corpus.vectors.mean(0))
+        points = centred @ principal_axes(centred, 256)
+        return cls(points, _bilingual_graph(points, japanese), [(side, corpus.terms.matrix[side]) for side in sides])
 
     def walk(self, values: Floats, steps: int) -> Floats:
         """For each document, the mean of `values` where a random walk from it ends."""
@@ -36,31 +39,12 @@ class View:
         return values
 
 
-def _without_language(vectors: Floats, sides: list[Ints]) -> Floats:
-    """Takes off what separates a document from its closest match in the other language.
-
-    The languages' own means would not do, since they also differ by which subjects each language covers.
-    """
-    first, second = (vectors[side] for side in sides)
-    there, back = nearest(first, second, 1)[:, 0], nearest(second, first, 1)[:, 0]
-    matched = np.flatnonzero(back[there] == np.arange(len(first)))
-    points = vectors.astype(np.float32)
-    if len(matched):
-        points[sides[0]] -= (first[matched] - second[there[matched]]).mean(0)
-    points = unit(points - points.mean(0))
-    return points @ principal_axes(points, 256)
-
-
-def _bridged_graph(points: Floats, sides: list[Ints]) -> sp.csr_matrix:
-    """Links within each language, and across them where both documents choose each other."""
-
-    def links(rows: Ints, columns: Ints) -> sp.csr_matrix:
-        count = min(NEIGHBOURS, max(1, int(np.sqrt(len(columns)) / 2)))
-        near = columns[nearest(points[rows], points[columns], count)].ravel()
-        return sp.csr_matrix((np.ones(len(near), np.float32), (rows.repeat(count), near)), (len(points),) * 2)
-
-    first, second = sides
-    across = links(first, second) + links(second, first)
-    edges = links(first, first) + links(second, second) + BRIDGE * across.multiply(across.T)
+def _bilingual_graph(points: Floats, japanese: Bools) -> sp.csr_matrix:
+    size = len(points)
+    count = int(np.clip(np.sqrt(size) / 2, 1, 16))
+    # The last column adds half the allowance to a product across languages, and takes half off one within.
+    side = (np.where(japanese, 1, -1) * np.sqrt(ALLOWANCE / 2)).astype(np.float32)
+    near = nearest(np.c_[points, side], np.c_[points, -side], count).ravel()
+    edges = sp.csr_matrix((np.ones(len(near), np.float32), (np.arange(size).repeat(count), near)), (size, size))
     edges += edges.T
     return sp.csr_matrix(edges.multiply(1 / edges.sum(1)))

@@ -12,21 +12,8 @@ from zsdc_plugins.labelers.concepts.thesaurus import LANGUAGES, Thesaurus
 from zsdc_tui.sdk import Corpus, Floats, Ints
 
 HEADINGS, PHRASES, WORDS = 8, 30, 8  # candidates a group from each source
+LEAST_FIT = 0.08  # a heading below it won its few votes by chance
 CONTRAST = 0.6  # how much of the other groups' meaning is taken off a group's
-W = dict(
-    close=0.7,
-    topical=0.4,
-    telling=5.0,
-    fit=8.0,
-    heading=0.3,
-    pair=1.2,
-    rare=-0.25,
-    odd=-2.0,
-    fragment=-1.0,
-    unseen=-0.7,
-    letter=-2.0,
-    bad=-2.0,
-)
 
 
 class _Entry(NamedTuple):
@@ -50,7 +37,7 @@ class Candidates:
 
         self._entries = [
             [
-                *(_Entry(headings[row], "heading", fits[row]) for row in _best(fits, HEADINGS)),
+                *(_Entry(headings[row], "heading", fits[row]) for row in _best(fits - LEAST_FIT, HEADINGS)),
                 *(_Entry(text, "phrase") for text in self._own_phrases(group) if text),
                 *(_Entry(word, "word") for word in general.nearest(self._directions[group], WORDS)),
             ]
@@ -62,37 +49,32 @@ class Candidates:
 
     def of(self, group: int) -> tuple[list[Candidate], list[Candidate]]:
         """The group's possible names, and its possible keywords."""
-        phrases, general, telling = self._phrases, self._general, self._phrases.telling(group)
-        entries = [entry for entry in self._entries[group] if self._usable(entry)]
+        entries, telling = list(filter(self._usable, self._entries[group])), self._phrases.telling(group)
         if not entries:
             return [], []
         vectors = np.array([self._vectors[entry.text] for entry in entries])
-        closeness, topicality = general.closeness(vectors, self._directions[group]), general.topicality(vectors)
+        closeness = self._general.closeness(vectors, self._directions[group])
+        topicality = self._general.topicality(vectors)
         names, keywords = [], []
-        for (text, source, fit), vector, close, topical in zip(entries, vectors, closeness, topicality, strict=True):
-            words = self._tokens[text].words
-            stems, column = phrases.stems(words), phrases.column(words)
+        for entry, vector, close, topical in zip(entries, vectors, closeness, topicality, strict=True):
+            words = self._tokens[entry.text].words
+            stems, column = self._phrases.stems(words), self._phrases.column(words)
             use = 0.0 if column is None else telling[column]
-            score = W["close"] * close + W["topical"] * topical + W["telling"] * use + W["rare"] * general.rarity(words)
-            if source == "heading":
-                score += W["heading"] + W["fit"] * fit
-            else:
-                score += (
-                    W["pair"] * (len(words) > 1)
-                    + W["unseen"] * (not use)
-                    + W["letter"] * (len(text) == 1)
-                    + W["bad"] * general.ends_badly(words)
-                )
-                if column is not None:
-                    score += W["odd"] * phrases.odd_case[column] + W["fragment"] * phrases.fragment[column]
-            names.append(Candidate(text, stems, vector, float(score)))
-            if source == "phrase":
-                keywords.append(
-                    Candidate(
-                        text, stems, vector, float(0.5 * close + 8 * use - (len(words) > 1) * general.ends_badly(words))
-                    )
-                )
+            form = 0.0 if entry.source == "heading" else self._form(words, column)
+            evidence = 9 * entry.fit + 5 * use + 0.6 * close - 0.7 * (not use)
+            score = evidence + form + 0.4 * topical - 0.35 * self._general.rarity(words)
+            names.append(Candidate(entry.text, stems, vector, float(score)))
+            if entry.source == "phrase":
+                score = 8 * use + 0.5 * close - (len(words) > 1 and self._general.ends_badly(words))
+                keywords.append(Candidate(entry.text, stems, vector, float(score)))
         return names, keywords
+
+    def _form(self, words: list[str], column: int | None) -> float:
+        """How well words stand as a name: two say more than one, but not a verb, proper name or piece of a compound."""
+        form = 1.8 * (len(words) > 1) - 2.5 * self._general.ends_badly(words) - 2 * (len("".join(words)) == 1)
+        if column is not None:
+            form -= 2 * self._phrases.odd_case[column] + self._phrases.fragment[column]
+        return form
 
     def _own_phrases(self, group: int) -> list[str]:
         merit = self._phrases.telling(group) * (1 - 0.5 * self._phrases.fragment)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from zsdc_plugins.embedders.lexicon import general_words
+from zsdc_plugins.labelers.concepts.phrases import PARTICLES
 from zsdc_tui.sdk import Corpus, Floats, Ints
 
 _UNLISTED = 40_000  # the rank given to a word that is not among them
@@ -45,6 +46,8 @@ class GeneralWords:
         word = words[-1].casefold()
         if self._language != "en" or words[-1].isupper():
             return False
+        if word in PARTICLES and len(words) > 1:
+            return self.ends_badly([words[0], words[0]])
         singular = min(word, word.removesuffix("s"), word.removesuffix("ies") + "y", key=self._rank)
         plural = min(singular + "s", singular + "es", singular[:-1] + "ies", key=self._rank)
         if plural not in self._ranks:

@@ -13,6 +13,7 @@ from Stemmer import Stemmer
 from zsdc_tui.sdk import Corpus, Floats, Ints
 
 OPENING = 700  # characters read of a document
+PARTICLES = ("up", "out", "off")  # which may end an English pair, as in "top up"
 
 # Punctuation, links, mail addresses and HTML entities.
 _BREAK = re.compile(
@@ -50,10 +51,11 @@ class Phrases:
             word: 0 if _NOT_A_NAME.fullmatch(word) else self._ids.setdefault(self._stem(word), len(self._ids) + 1)
             for word in dict.fromkeys(self._words)
         }
-        ids = np.fromiter(map(id_of.__getitem__, self._words), np.int64) * (tags == "noun")
+        ids = np.fromiter(map(id_of.__getitem__, self._words), np.int64)
+        noun, particle = (ids > 0) & (tags == "noun"), np.isin(ids, [id_of.get(word, -1) for word in PARTICLES])
         begins = np.diff(self._clause_at, prepend=-1) != 0
-        joined = (ids > 0) & np.roll(ids > 0, 1) & ~begins  # to the noun before it
-        nouns, pairs = np.flatnonzero(ids), np.flatnonzero(joined)
+        joined = (noun | particle) & np.roll(noun, 1) & ~begins  # to the noun before it
+        nouns, pairs = np.flatnonzero(noun), np.flatnonzero(joined)
         self._firsts, self._lasts = firsts, lasts = np.r_[nouns, pairs - 1], np.r_[nouns, pairs]
         self._codes, columns = np.unique(np.r_[ids[nouns], ids[pairs - 1] << 32 | ids[pairs]], return_inverse=True)
         self._uses = _tally(columns, np.arange(len(columns)), (len(self._codes), len(columns)))

@@ -12,7 +12,6 @@ from zsdc_tui.sdk.numerics import softmax, unit
 
 LANGUAGES = ("en", "ja", "de")
 SHARPNESS = 4.0  # of a document's vote, per standard deviation of its cosines
-DOM = 0.5
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ class Thesaurus:
             for parent in heading.path[-2:-1]:
                 votes[:, parent] += votes[:, position]
                 widest_part[:, parent] = np.maximum(widest_part[:, parent], votes[:, position])
-        fits = votes / np.sqrt(votes.sum(0) + 0.01) * (1 - DOM * (widest_part / (votes + 1e-9)) ** 4)
+        fits = votes / np.sqrt(votes.sum(0) + 0.01) * (1 - 0.25 * (widest_part / (votes + 1e-9)) ** 4)
         # An embedder that knows few of the headings would hand them every vote.
         trusted: Floats = fits * self.vectors.any(1).mean()
         return trusted
