@@ -24,6 +24,14 @@ def softmax(rows: Floats) -> Floats:
     return shares
 
 
+def ranks_within(groups: Ints, keys: Floats) -> Ints:
+    """For each item, how many of its group have a lower key, or the same key and an earlier place."""
+    order = np.lexsort((keys, groups))
+    ranks = np.empty(len(groups), np.int64)
+    ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
+    return ranks
+
+
 def principal_axes(rows: Floats, count: int) -> Floats:
     """As columns, the `count` directions in which `rows` spread most from the origin, strongest first."""
     axes = np.linalg.eigh((rows.T @ rows).astype(np.float64))[1]
@@ -31,7 +39,7 @@ def principal_axes(rows: Floats, count: int) -> Floats:
 
 
 def nearest(queries: Floats, rows: Floats, count: int) -> Ints:
-    """For each query, the `count` rows with which it has the largest dot products, in no order."""
+    """For each query, the `count` rows with which it has the largest dot products, largest first."""
     # Rows are dealt into bins. The best rows lie in the bins with the best maxima, so only those are ranked.
     bins = max(count, len(rows) // 32)
     depth = -(-len(rows) // bins)
@@ -44,7 +52,7 @@ def nearest(queries: Floats, rows: Floats, count: int) -> Ints:
         np.matmul(part, rows.T, out=products[:, : len(rows)])
         best_bins = np.argpartition(products.reshape(-1, depth, bins).max(1), -count)[:, -count:]
         inside = (best_bins[:, :, None] + bins * np.arange(depth)).reshape(len(part), -1)
-        best = np.argpartition(np.take_along_axis(products, inside, 1), -count)[:, -count:]
+        best = np.argsort(-np.take_along_axis(products, inside, 1))[:, :count]
         found[start : start + len(part)] = np.take_along_axis(inside, best, 1)
     return found
 

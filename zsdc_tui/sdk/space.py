@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -12,15 +13,14 @@ import scipy.sparse as sp
 from zsdc_tui.sdk.corpus import Arrays
 from zsdc_tui.sdk.numerics import nearest, pack_sparse, principal_axes, unit, unpack_sparse
 from zsdc_tui.sdk.progress import checkpoint, stage
-from zsdc_tui.sdk.values import Floats, Ints
+from zsdc_tui.sdk.values import Floats
 
 if TYPE_CHECKING:
     from zsdc_tui.sdk.corpus import Corpus
 
 DIMENSIONS = 256
 TOPICS = 128  # dimensions kept of the TF-IDF matrix
-WORDING = 0.6  # their weight, where meaning has 1
-NEIGHBOURS = 16
+NEIGHBOURS = 24
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Space:
 
     @classmethod
     def of(cls, corpus: Corpus) -> Space:
-        return cls(corpus, corpus.remember("space", lambda: _build(corpus)))
+        return cls(corpus, corpus.remember("space", lambda: _build(corpus), (DIMENSIONS, TOPICS, NEIGHBOURS)))
 
     @property
     def points(self) -> Floats:
@@ -44,12 +44,14 @@ class Space:
         """Documents × documents. A row sums to 1 over the document's neighbours, and those it is a neighbour of."""
         return unpack_sparse("graph", self.arrays)
 
+    @property
+    def places(self) -> Floats:
+        """`points` drawn towards their neighbours, which takes out noise. Rows are 1 long."""
+        return self.arrays["places"]
+
     def smooth(self, values: Floats, reach: float, steps: int) -> Floats:
         """A row of `values` for each document, with the share `reach` of it drawn from its neighbours."""
-        own, smoothed = (1 - reach) * values, values
-        for _ in range(steps):
-            smoothed = reach * (self.graph @ smoothed) + own
-        return smoothed
+        return _smooth(self.graph, values, reach, steps)
 
     def project(self, other: Corpus) -> Floats:
         """Points for documents outside the corpus."""
@@ -58,9 +60,18 @@ class Space:
         points: Floats = joint @ self.arrays["axes"]
         return points
 
-    def links(self, points: Floats) -> sp.csr_matrix:
-        """Rows like those of `graph`, from projected points to the corpus's documents."""
-        return _by_row(_edges(nearest(unit(points), unit(self.points), _reach(len(self.points))), len(self.points)))
+    def extend(self, values: Floats) -> Callable[[Corpus], Floats]:
+        """Carries a row for each document over to outside documents: a linear trend, and the neighbours' rest."""
+        points, mean = self.points, values.mean(0)
+        trend = np.linalg.solve(points.T @ points + np.eye(points.shape[1], dtype=np.float32), points.T @ values)
+        rest, directions = values - mean - points @ trend, unit(points)
+
+        def extended(other: Corpus) -> Floats:
+            new = self.project(other)
+            carried: Floats = mean + new @ trend + _by_row(_edges(unit(new), directions)) @ rest
+            return carried
+
+        return extended
 
     @cached_property
     def _topic_axes(self) -> Floats:
@@ -73,26 +84,31 @@ def _build(corpus: Corpus) -> Arrays:
     with stage("Finding neighbours"):
         mix = _topic_mix(matrix)
         topics = matrix @ (matrix.T @ mix)
+        # The longer the texts, the more their terms tell, and the less of them a sentence model has read.
+        wording = np.clip(0.6 * (matrix.nnz / len(vectors) / 35) ** 0.25, 0.4, 0.9, dtype=np.float32)
         arrays = {"topic_mix": mix, "mean_vector": vectors.mean(0), "mean_topics": topics.mean(0)}
-        joint = _join(vectors, topics, arrays)
-        centre = joint.mean(0)
-        joint -= centre
-        axes = principal_axes(joint, DIMENSIONS)
-        points = joint @ axes
-        directions = unit(points)
-        edges = _edges(nearest(directions, directions, _reach(len(points))), len(points))
-    return {
-        **arrays,
-        "centre": centre,
-        "axes": axes,
-        "points": points,
-        **pack_sparse("graph", _by_row(edges + edges.T)),
-    }
+        arrays["wording"] = np.array(wording)
+        points = _join(vectors, topics, arrays)
+        arrays["centre"] = points.mean(0)
+        points -= arrays["centre"]
+        arrays["axes"] = principal_axes(points, DIMENSIONS)
+        points = points @ arrays["axes"]
+        edges = _edges(unit(points), unit(points))
+        graph = _by_row(edges + edges.T)
+    return {**arrays, "points": points, "places": unit(_smooth(graph, points, 0.6, 3)), **pack_sparse("graph", graph)}
 
 
 def _join(vectors: Floats, topics: Floats, arrays: Arrays) -> Floats:
-    views = [unit(vectors - arrays["mean_vector"]), WORDING * unit(topics - arrays["mean_topics"])]
-    return np.hstack(views, dtype=np.float32) / np.float32(np.hypot(1, WORDING))
+    views = [unit(vectors - arrays["mean_vector"]), arrays["wording"] * unit(topics - arrays["mean_topics"])]
+    joint: Floats = np.hstack(views, dtype=np.float32) / np.hypot(1, arrays["wording"])
+    return joint
+
+
+def _smooth(graph: sp.csr_matrix, values: Floats, reach: float, steps: int) -> Floats:
+    own, smoothed = (1 - reach) * values, values
+    for _ in range(steps):
+        smoothed = reach * (graph @ smoothed) + own
+    return smoothed
 
 
 def _topic_mix(matrix: sp.csr_matrix) -> Floats:
@@ -105,8 +121,7 @@ def _topic_mix(matrix: sp.csr_matrix) -> Floats:
         mix = mix @ _whitener(mix)
     terms = matrix.T @ mix
     whitener = _whitener(terms)
-    mix = mix @ whitener @ principal_axes(matrix @ (terms @ whitener), TOPICS)
-    return mix
+    return mix @ whitener @ principal_axes(matrix @ (terms @ whitener), TOPICS)
 
 
 def _whitener(rows: Floats) -> Floats:
@@ -116,14 +131,12 @@ def _whitener(rows: Floats) -> Floats:
     return (axes[:, kept] / np.sqrt(strengths[kept])).astype(np.float32)
 
 
-def _reach(size: int) -> int:
-    """Neighbours a document, itself included: fewer in a small corpus, whose groups are small too."""
-    return min(NEIGHBOURS, max(1, int(np.sqrt(size) / 2)))
-
-
-def _edges(near: Ints, width: int) -> sp.csr_matrix:
-    starts = np.arange(0, near.size + 1, near.shape[1])
-    return sp.csr_matrix((np.ones(near.size, np.float32), near.ravel(), starts), shape=(len(near), width))
+def _edges(queries: Floats, directions: Floats) -> sp.csr_matrix:
+    """From each query to its neighbours, the nearer the stronger. A small corpus has small groups, so fewer."""
+    count = min(NEIGHBOURS, max(1, int(np.sqrt(len(directions)) / 2)))
+    near, strengths = nearest(queries, directions, count), 1 / np.arange(2, count + 2, dtype=np.float32)
+    parts = np.tile(strengths, len(near)), near.ravel(), np.arange(0, near.size + 1, count)
+    return sp.csr_matrix(parts, shape=(len(near), len(directions)))
 
 
 def _by_row(edges: sp.csr_matrix) -> sp.csr_matrix:
