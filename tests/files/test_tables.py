@@ -32,6 +32,8 @@ SAVED = {
     "own-name.csv": (table(header=("ticket", "what happened")), EN),
     "headerless.csv": (table(header=None), EN),
     "headerless.txt": (table(header=None, delimiter="\t"), EN),
+    "categories.csv": ("".join(f"feedback,{text}\n" for text in EN[1:]), EN[1:]),
+    "titled.txt": ("Export\t\n" + table(header=("No.", "what happened"), delimiter="\t"), EN),
     "index.csv": (table(header=("", "text")), EN),
     "titles.csv": ("sep=;\r\nComment\r\n;\r\n" + table(delimiter=";") + ";\r\n  \r\n", EN),
     "old-mac.csv": (table(lineterminator="\r"), EN),

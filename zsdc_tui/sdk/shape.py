@@ -13,8 +13,14 @@ from zsdc_tui.sdk.tables import Source, Values
 T = TypeVar("T")
 Cells = Sequence[Any]
 
-TEXT_NAMES = {"text", "body", "content", "sentence", "message", "comment", "review", "本文", "テキスト", "内容"}
-_COLUMN_NAMES = TEXT_NAMES | {"id", "key", "label", "title", "subject", "description", "category", "ラベル", "件名"}
+TEXT_NAMES = {
+    "text", "body", "content", "sentence", "message", "comment", "review", "tweet", "feedback",
+    "本文", "テキスト", "内容", "コメント",
+}  # fmt: skip
+_COLUMN_NAMES = TEXT_NAMES | {f"{name}s" for name in TEXT_NAMES} | {
+    "id", "key", "label", "title", "subject", "description", "category", "topic", "name", "date", "question",
+    "ラベル", "件名", "タイトル", "カテゴリ",
+}  # fmt: skip
 _NUMBER = re.compile(r"[\W\dTZ年月日]*\d[\W\dTZ年月日]*")  # dates and times too
 _CODE = re.compile(r"[!-~]*\d[!-~]*")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f]")
@@ -60,7 +66,15 @@ def find_header(rows: Sequence[Cells], source: Source) -> int | None:
     gapped = [first - 1] if first and (filled[first - 1] > 1 or not texts[first - 1][0]) else []
     below = [first + 1] if usual > 1 and filled[first + 1 : first + 2] > [filled[first]] else []
     for place in (*gapped, first, *below):
-        if names_columns(texts[place], source):
+        top, rest = texts[place], [row for row in texts[place + 1 :] if row != texts[place]]
+        # A word such as "feedback" that comes again below is a category, not a column's name.
+        names = (
+            cell
+            for at, cell in enumerate(top)
+            if names_columns([cell], source)
+            and (fold(cell) == "text" or all(row[at : at + 1] != [cell] for row in rest))
+        )
+        if any(names):
             return place
     return next((place for place in (first, *gapped) if _stands_apart(texts[place], texts[place + 1 :])), None)
 
@@ -82,7 +96,8 @@ def _vote(name: str, cells: Sequence[str]) -> int:
     if fmean(map(_words, cells)) < 4:
         return 0
     shortest = sorted(map(len, cells))[len(cells) // 20]
-    return 1 if _words(name) <= 3 and len(name) < shortest and name[-1] not in ".!。！" else -1
+    is_phrase = len(name.split()) <= 3 and _words(name) <= 5 and not re.search(r"\d|[.!?。！？]$", name)
+    return 1 if is_phrase and len(name) < shortest else -1
 
 
 def _words(value: object) -> float:
@@ -104,7 +119,8 @@ def find_text(rows: Sequence[Values], columns: Sequence[str], source: Source) ->
         [column for column in prose if len(set(cells[column])) > len(cells[column]) / 3 or fold(column) in TEXT_NAMES]
         or [column for column in words if fold(column) in TEXT_NAMES]
         or prose
-        or [column for column in words if words[column] >= 2 or len(words) == 1]
+        or [column for column in words if words[column] >= 2 or len(columns) == 1]
+        or [column for column in words if words[column] and len(set(cells[column])) > 0.9 * len(rows)]
     )
     if len(likely) == 1:
         return (likely[0],)

@@ -88,7 +88,7 @@ def open_table(
         sample = [values for _, values in first]
         columns = tuple(dict.fromkeys(column for values in sample for column in values))
         if not columns:
-            why = f" {len(table.skipped):,} skipped, the first as: {table.skipped[0].reason}." if table.skipped else ""
+            why = f" {len(table.skipped):,} skipped, and the first {table.skipped[0].reason}." if table.skipped else ""
             raise InputError(f"{source.name} is empty: it holds no rows.{why}")
         text = table.text_columns
         if need_text and (options.text or not text):
@@ -121,7 +121,7 @@ def _as_plain_file(source: Source, stack: ExitStack) -> Source:
             stack.enter_context(TemporaryDirectory(prefix="zsdc-")), source.path.name.lower().removesuffix(".gz")
         )
 
-    piped = source.name == "standard input"
+    piped = str(source.path) == "-"
     if source.path.is_dir() and not piped:
         return source
     if piped or not source.path.is_file():
@@ -177,7 +177,7 @@ def _reader_for(source: Source, format: str | None) -> Plugin:
         if name.endswith((".zip", ".tar", ".tgz")):
             raise InputError(f"{source.name} is an archive.", "Unpack it, and give the folder or the files in it.")
         known = " ".join(extension for p in readers for extension in p.extensions if extension != "/")
-        raise InputError(f"No reader knows the extension of {source.name}.", f"Use one of {known}, or name a reader.")
+        raise InputError(f"No reader knows the extension of {source.name}.", f"Use one of {known}, or give --reader.")
     return plugin
 
 

@@ -201,7 +201,7 @@ def _seal(new: Path) -> None:
         (new / _LISTING).write_text(json.dumps(_files(new)), encoding="utf-8")
     for path in (new, *new.rglob("*")):
         if path.is_file():
-            with path.open("r+b") as file:
+            with path.open("r+b" if os.name == "nt" else "rb") as file:
                 os.fsync(file.fileno())
 
 

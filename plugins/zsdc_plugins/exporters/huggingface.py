@@ -57,7 +57,7 @@ class _Quoting(yaml.SafeDumper):
     """Keeps each string on one line, where no `---` in it can end the YAML."""
 
     def choose_scalar_style(self) -> str:
-        style: str = super().choose_scalar_style()  # type: ignore[no-untyped-call]
+        style: str = super().choose_scalar_style()
         return '"' if style else ""
 
 

@@ -85,8 +85,9 @@ class Delimited:
         return best
 
     def _variants(self, separator: str, lines: Sequence[str]) -> Iterator[Dialect]:
-        wide = [row for row in Dialect(separator).rows(lines) if len(row) > 1 and row[1]]
-        padded = bool(wide) and all(row[1].startswith(" ") for row in wide)
+        wide = [row for row in Dialect(separator, None).rows(lines) if len(row) > 1 and row[1]]
+        starts = [row[1][0] for row in wide if row[1][0] != '"']
+        padded = starts[:1] == [" "] and starts.count(" ") > 0.9 * len(starts)
         yield Dialect(separator, QUOTES.get(self.quote, '"'), padded)
         if self.quote == "auto" and any(cell.startswith("'") for row in wide for cell in row):
             yield Dialect(separator, "'", padded)

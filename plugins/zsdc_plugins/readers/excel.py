@@ -33,8 +33,10 @@ class Excel:
         except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
             cause = f"{source.name} is damaged, locked with a password, or not a workbook ({error})."
             raise InputError(cause, "Open it in a spreadsheet and save it again.") from None
-        rows = enumerate(sheet.iter_rows(preserve_errors=True), 1) if sheet and sheet.height else ()
-        return name_cells(((number, list(map(_value, cells))) for number, cells in rows), source, self.header)
+        if sheet is None or not sheet.height:
+            return Table([])
+        rows = (list(map(_value, cells)) for cells in sheet.iter_rows(preserve_errors=True))
+        return name_cells(enumerate(rows, 1), source, self.header)
 
     def _sheet(self, workbook: CalamineWorkbook, source: Source) -> CalamineSheet | None:
         """The sheet that was asked for, or the one that plainly holds the data."""

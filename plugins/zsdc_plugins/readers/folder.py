@@ -21,7 +21,7 @@ class Folder:
     context: Context
 
     def read(self, source: Source) -> Table:
-        splits = [name for name in ("train.jsonl", "test.jsonl") if (source.path / name).is_file()]
+        splits = [name for name in ("train.jsonl", "validation.jsonl", "test.jsonl") if (source.path / name).is_file()]
         if splits:
             tables = (Json(self.context).read(_inside(source, name)) for name in splits)
             return Table((row for table in tables for row in table.rows), format="huggingface")
@@ -43,6 +43,7 @@ def _paths(top: Path) -> Iterator[Path]:
 
     for folder, folders, files in os.walk(top, onerror=fail):
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__MACOSX")
+        files += [name for name in folders if Path(folder, name).is_symlink()]  # not followed, so reported
         yield from (Path(folder, name).relative_to(top) for name in sorted(files) if not name.startswith("."))
 
 
@@ -51,9 +52,9 @@ def _documents(source: Source, skipped: list[Skip]) -> Iterator[tuple[int, Value
     for number, path in enumerate(_paths(source.path), 1):
         inside = _inside(source, str(path))
         if _ABOUT.fullmatch(path.name.lower()):
-            skipped.append(Skip(number, "a README, LICENSE or CHANGES file"))
+            skipped.append(Skip(number, "is a README, LICENSE or CHANGES file"))
         elif not (_TEXT_SUFFIX.fullmatch(path.suffix.lower()) and inside.path.is_file()):
-            skipped.append(Skip(number, f"not a plain text file ({path.suffix.lower() or path})"))
+            skipped.append(Skip(number, f"is not a plain text file ({path.suffix.lower() or path})"))
         else:
             with open_text(with_encoding(inside)) as file:
                 text = file.read(LONGEST_ROW + 1)

@@ -68,6 +68,8 @@ def _is_table(separator: str, lines: list[str], source: Source) -> bool:
     top = next((row for row in dialect.rows(lines[:5]) if len(row) > 1), [])
     if names_columns(top, source) and dialect.regularity(lines) > 0.5:
         return separator == "\t" or all(len(cell.split()) <= 3 and cell[:1] != " " for cell in top)
-    # Indented lines are no table, and a quoted cell may hold line breaks.
-    tabbed = separator == "\t" and "\t" in lines[0].strip()
-    return tabbed and any(len(set(map(len, found.rows(lines)))) == 1 for found in (dialect, Dialect("\t", None)))
+    if separator != "\t" or not any("\t" in line.strip() for line in lines):  # indented lines are no table
+        return False
+    # A quoted cell may hold line breaks, and the last of these rows may be cut at one.
+    readings = (found.rows(lines) for found in (dialect, Dialect("\t", None)))
+    return any(len(set(map(len, rows[:-1] if len(rows) > 20 else rows))) == 1 and len(rows[0]) > 1 for rows in readings)
