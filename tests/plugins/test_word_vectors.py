@@ -151,6 +151,10 @@ def test_a_word_is_found_as_written_before_any_other_case(file):
     assert np.array_equal(embedder_of(file).word_vectors(["Apple", "APPLE", "paris"]), VECTORS[2:5])
 
 
+def test_a_possessive_is_its_noun(file):
+    assert np.array_equal(embedder_of(file).word_vectors(["Cat's", "dog’s"]), VECTORS[:2])
+
+
 def test_a_japanese_compound_is_the_mean_of_its_halves(file):
     vectors = embedder_of(file, language="ja").word_vectors(["科学技術", "科学雑誌", "catdog"])
     assert np.allclose(vectors, [VECTORS[6:8].mean(0), [0] * 6, [0] * 6])

@@ -13,6 +13,7 @@ from zsdc_tui.sdk import Context, Corpus, Examples, Floats
 
 FILE = "textcnn.npz"
 VECTOR_LENGTH = 4.0  # on average, so that one learning rate suits every embedder
+SHARPNESS = 2.0  # smoothed labels and dropout leave the network far less sure than it is right
 
 
 class TextCnn:
@@ -35,7 +36,7 @@ class TextCnn:
     def predict(self, corpus: Corpus) -> Floats:
         index, vectors = self._read(corpus)
         documents = Documents.of(index, vectors * self._scale, self._device)
-        return self._network.logits(documents, np.arange(len(corpus))).softmax(1).cpu().numpy()
+        return (SHARPNESS * self._network.logits(documents, np.arange(len(corpus)))).softmax(1).cpu().numpy()
 
     def save(self, folder: Path) -> None:
         weights = {name: tensor.cpu().numpy() for name, tensor in self._network.state_dict().items()}

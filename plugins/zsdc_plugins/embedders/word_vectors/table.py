@@ -57,9 +57,9 @@ class VectorTable:
         return self.spellings[self.starts[row] : self.starts[row + 1]].tobytes().decode(errors="replace")
 
     def rows(self, words: Sequence[str]) -> Ints:
-        """The row of each word as written, else in lower case, else capitalised; -1 if there is none."""
+        """The row of each word as written, else in another case, else without a possessive; -1 if there is none."""
         rows = np.full(len(words), -1)
-        for spell in (str, str.lower, str.capitalize):
+        for spell in (str, str.lower, str.capitalize, _without_possessive):
             missing = np.flatnonzero(rows < 0)
             hashes = _hashes([spell(words[index]) for index in missing.tolist()])
             places = np.searchsorted(self.hashes, hashes) % len(self.hashes)
@@ -109,6 +109,10 @@ def subword_buckets(word: str, sizes: Sequence[int], bucket_count: int) -> list[
             if size in sizes and (size > 1 or 0 < start < len(letters) - 1):
                 buckets.append(code % bucket_count)
     return buckets
+
+
+def _without_possessive(word: str) -> str:
+    return word.lower().removesuffix("'s").removesuffix("’s")
 
 
 def _utf8(text: str) -> bytes:
