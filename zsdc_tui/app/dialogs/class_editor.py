@@ -29,9 +29,9 @@ class ClassEditor(Dialog):
         super().__init__(f"Edit {info.name}" if info else "Add classes")
         self._editing, self._save, self._was = info is not None, save, info or ClassInfo("")
         self._fields = {
-            "Name": TextField(self._was.name, "billing"),
-            "Description": TextField(self._was.description, "charges, payments and invoices"),
-            "Keywords": TextField(", ".join(self._was.keywords), "refund, credit card"),
+            "Name": TextField(self._was.name, "such as: billing"),
+            "Description": TextField(self._was.description, "such as: charges, payments and invoices"),
+            "Keywords": TextField(", ".join(self._was.keywords), "such as: refund, credit card"),
         }
         self._added: list[str] = []
         self._note = Static(id="note")

@@ -12,7 +12,7 @@ from zsdc_tui.app.view import key
 
 
 class ClassPicker(Picker[str]):
-    BINDINGS: ClassVar[list[BindingType]] = [key("ctrl+n", "add", "make it a new class")]
+    BINDINGS: ClassVar[list[BindingType]] = [key("ctrl+n", "add", "new class")]
 
     def __init__(
         self, session: Session, heading: str, then: Callable[[str], object], document: Document | None = None

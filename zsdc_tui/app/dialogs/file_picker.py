@@ -17,7 +17,7 @@ MOST_ENTRIES = 500
 class FilePicker(Picker[Path]):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("tab", "complete", "complete"),
-        key("ctrl+f", "folder", "take this whole folder"),
+        key("ctrl+f", "folder", "whole folder"),
     ]
 
     def __init__(self, heading: str, then: Callable[[Path], object], *, folders: bool = True) -> None:

@@ -49,9 +49,9 @@ class TabBar(Canvas):
                 line((f" {tab.title()} ", "bold $background on $primary" if tab == self._tab else MUTED)),
                 f"app.go('{tab}')",
             )
-            for tab in TABS
+            for tab in (*TABS, *["settings"] * (width >= 100 or self._tab == "settings"))
         ]
-        title = clickable(line((" zsdc ", KEY), cell(name, widest([name], max(width - 76, 8)), "bold")), "app.home")
+        title = clickable(line((" zsdc ", KEY), cell(name, widest([name], max(width - 92, 8)), "bold")), "app.home")
         left = line(title, "  " if width > 90 else " ", *tabs)
         room = widest([state], width - left.cell_length - 1)
         return [spread(left, line(cell(state, room, style), " "), width)]

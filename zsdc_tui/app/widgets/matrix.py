@@ -43,7 +43,7 @@ class Matrix(Canvas, can_focus=True):
         present = {name for pair in self._cells for name in pair}
         self._names = sorted(present, key=lambda name: self._session.positions.get(name, len(self._session.names)))
         if confusion and self._cells:
-            self.border_title = "Confusion · " + ("the audit" if confusion.from_audit else "decisions, not accuracy")
+            self.border_title = "Confusion · " + ("the audit" if confusion.from_audit else "hard cases only")
         self.action_move(0, 0)
 
     def action_move(self, down: int, right: int) -> None:
