@@ -12,12 +12,11 @@ from zsdc_tui.sdk import Context, Corpus, Floats, Ints, stage
 from zsdc_tui.sdk.numerics import unit
 
 COUNTS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 20, 24, 28, 34, 40, 50)
-ATTEMPTS = 8  # when the count is given
+ATTEMPTS = 6  # when the count is given
 SAMPLE = 4000  # documents that k-means is fitted to
-SMOOTH = 8
-DIM = 96
-SIL = 1.0
-WALK = 5
+DIMENSIONS = 96
+SMOOTHING = 12  # steps over the graph
+WALK = 6  # steps of the walks that judge a grouping
 
 
 class GraphClusterer:
@@ -33,13 +32,14 @@ class GraphClusterer:
             return np.zeros(size, int)
         view = View.of(corpus)
         with stage("Finding groups", len(counts) + 1) as advance:
-            points = view.points[:, : max(DIM, 2 * (count or 0))]
-            smoothed = unit(view.walk(points, SMOOTH))
+            points = view.points[:, : max(DIMENSIONS, 2 * (count or 0))]
+            # A long walk would blur small groups into each other.
+            smoothed = unit(view.walk(points, min(SMOOTHING, size // (4 * counts[0]))))
             drafts = []
             for k in counts:
                 drafts.append(_k_means(smoothed, k, rng))
                 advance(1)
-            best = max(drafts, key=lambda groups: _stability(view, groups) + SIL * _silhouette(view.points, groups))
+            best = max(drafts, key=lambda groups: _stability(view, groups) + _silhouette(view.points, groups))
             return refine(view, best, best.max() + 1)
 
 

@@ -8,11 +8,11 @@ from zsdc_tui.sdk import Floats, Ints, checkpoint
 from zsdc_tui.sdk.numerics import softmax
 
 ROUNDS = 8
-WORDING = 6.0  # the weight of the evidence from terms, where that from points has 1
-SHRINKAGE = 0.4
+WORDING = 4.0  # the weight of the evidence from terms, where that from points has 1
+SHRINKAGE = 0.4  # of the covariance, towards a sphere
 BORROWED = 0.6  # a group's terms are padded with the corpus's, by this share of an average group
-STEPS = 3
-T = 2
+TEMPERATURE = 4.0  # terms are not independent, so the evidence overstates
+SETTLED = 0.002  # the share of documents still moving at which to stop
 
 
 def membership(groups: Ints, count: int) -> sp.csr_matrix:
@@ -29,13 +29,13 @@ def refine(view: View, groups: Ints, count: int) -> Ints:
         evidence = _by_meaning(view.points, scatter, membership(groups, count))
         for documents, terms in view.wordings:
             evidence[documents] += WORDING * _by_wording(terms, groups[documents], count)
-        own = beliefs = softmax(evidence / T)
-        for _ in range(STEPS):
+        own = beliefs = softmax(evidence / TEMPERATURE)
+        for _ in range(3):
             beliefs = 0.4 * own + 0.6 * view.walk(beliefs, 1)
         moved = beliefs.argmax(1)
         while len(emptied := np.setdiff1d(groups, moved)):
             moved = np.where(np.isin(groups, emptied), groups, moved)
-        if np.mean(moved != groups) < 0.002:
+        if np.mean(moved != groups) < SETTLED:
             return moved
         groups = moved
     return groups
