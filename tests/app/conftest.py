@@ -7,6 +7,9 @@ from contextlib import asynccontextmanager
 import pytest
 from support import sample_classes, sample_rows
 
+from textual.events import Key
+from textual.keys import _character_to_key
+
 from zsdc_tui import Project
 from zsdc_tui.app.application import ZsdcApp
 
@@ -38,20 +41,25 @@ class User:
         """Waits for all background work, and for whatever that starts in turn."""
         quiet = 0
         while quiet < 2:
-            await self.pilot.pause(0.01)
+            await self.pilot.pause(0.002)
             working = [worker for worker in self.app.workers if not worker.is_finished]
             quiet = 0 if working else quiet + 1
             await asyncio.gather(*(worker.wait() for worker in working), return_exceptions=True)
 
     async def press(self, *keys):
+        """Each key is a character or a name, and the next one waits for all that it started."""
         for key in keys:
-            await self.pilot.press(key)
+            self.send(key)
             await self.settle()
+
+    def send(self, key):
+        character = key if len(key) == 1 else None
+        self.app.post_message(Key(_character_to_key(key) if character else key, character))
 
     async def type(self, text, *then):
         """As fast as a terminal can, with no pause between the keys."""
         for key in text:
-            self.app.simulate_key(key)
+            self.send(key)
         await self.settle()
         await self.press(*then)
 

@@ -3,6 +3,7 @@ from threading import Event
 
 from zsdc_tui import load_plugin
 from zsdc_tui.app.preferences import Preferences
+from zsdc_tui.registry import registry
 from zsdc_tui.sdk import checkpoint
 
 PLUGIN = """
@@ -92,9 +93,9 @@ async def test_the_threshold_counts_live_and_a_cell_opens_its_documents(running,
         project.review.decide(key, "bug")
         await user.press("Q")
         before = sum(user.screen.threshold.counts.values())
-        await user.press(*["left"] * 10)
+        await user.press(*["right"] * 22)
         threshold, after = user.screen.threshold.value, sum(user.screen.threshold.counts.values())
-        assert after > before == project.status().selected
+        assert after < before == project.status().selected
         await user.press("enter")
         assert list(project.configuration.options.values()) == [threshold]
         assert project.status().selected == after
@@ -114,7 +115,8 @@ async def test_export_follows_the_form_and_asks_before_replacing(running, projec
         assert len(list(csv.DictReader(file))) == 60
 
 
-async def test_a_third_party_plugin_gets_a_form_and_a_failing_setting_is_not_kept(running, project_of, tmp_path):
+async def test_a_new_plugin_gets_a_form_and_a_failing_setting_is_not_kept(running, project_of, tmp_path, monkeypatch):
+    monkeypatch.setattr(registry(), "_plugins", dict(registry()._plugins))
     (file := tmp_path / "backwards.py").write_text(PLUGIN)
     load_plugin(file)
 

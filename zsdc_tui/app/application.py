@@ -149,7 +149,7 @@ class ZsdcApp(App[None]):
 
     def _reload(self) -> None:
         if self.screen_stack and isinstance(self.screen, Tab) and self.screen.ready.is_set():
-            self.screen.perform(self.screen.reload)
+            self.screen.follow()
 
     async def _discard(self, tabs: list[Tab]) -> None:
         for tab in tabs:

@@ -50,6 +50,14 @@ class Session:
         position = self.positions.get(label or "")
         return "$muted" if position is None else f"$hue-{position % HUES}"
 
+    def distinct_hues(self, labels: list[str]) -> dict[str, str]:
+        """Many classes share the few hues, but those shown side by side must differ."""
+        free, hues = [f"$hue-{number}" for number in range(HUES)], {}
+        for label in labels[:HUES]:
+            hues[label] = self.hue(label) if self.hue(label) in free else free[0]
+            free.remove(hues[label])
+        return hues
+
     def _read_names(self) -> None:
         self.classes = list(self.project.classes)
         self.names = [info.name for info in self.classes]

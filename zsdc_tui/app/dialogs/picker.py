@@ -111,5 +111,6 @@ class Picker(Dialog, Generic[Value]):
         self.finish(lambda: self._then(value))
 
     def _row(self, index: int, width: int) -> Content:
-        choice, names = self.found[index], min(self._names, width - 12)
+        choice = self.found[index]
+        names = max(min(self._names, width // 3), widest([choice.label], width - 6))
         return line(cell(choice.label, names, choice.style), "  ", cell(choice.note, width - names - 2, MUTED))

@@ -66,10 +66,16 @@ class ReviewScreen(Tab):
         self.reader = Reader(session, self._verdict_lines, self._empty_lines, id="reader")
         self._decisions: list[standing.Decided] = []
         self._proposed: dict[int, str] = {}
+        self._labelled = 0
+        self._by_size: list[str] = []
         self._recalling = Background(self)
         self._lessons, self._names, self._settled = -1, session.names, True
         self._panes = (
-            Canvas(lambda width, height: standing.class_lines(session, width, height), "Classes", id="classes"),
+            Canvas(
+                lambda width, height: standing.class_lines(session, self._by_size, width, height),
+                "Classes",
+                id="classes",
+            ),
             Canvas(lambda width, _: standing.progress_lines(session.status, width), "Progress", id="progress"),
             Canvas(
                 lambda width, _: standing.decision_lines(session, self._decisions, self._proposed, width),
@@ -112,6 +118,12 @@ class ReviewScreen(Tab):
         if status and status.settled and not self._settled:
             self.say("More review has stopped changing the labels. An audit will tell how good they are: press q.", 10)
         self._settled = bool(status and status.settled)
+        labelled = sum(found.documents for found in self.session.by_class.values())
+        if labelled != self._labelled:  # and not at each answer, or the list would keep jumping
+            self._labelled = labelled
+            self._by_size = sorted(self.session.by_class, key=lambda name: -self.session.by_class[name].documents)
+        partial = status and status.has_proposals and status.unlabelled > labelled
+        self._panes[0].border_title = f"Classes · of {labelled:,}" if partial else "Classes"
         for pane in self._panes[:2]:
             pane.refresh()
         if not self.feed.current:

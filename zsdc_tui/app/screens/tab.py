@@ -66,8 +66,12 @@ class Tab(Page):
     def arrive(self) -> None:
         """Called when the user comes from another tab."""
 
-    def on_screen_resume(self) -> None:
+    def follow(self) -> None:
+        self.query_one(TabBar).refresh()
         self.perform(self.reload)
+
+    def on_screen_resume(self) -> None:
+        self.follow()
 
     def job(self, heading: str, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
         self.open(Job(heading, work, then, self.session.learner))

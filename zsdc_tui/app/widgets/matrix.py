@@ -74,7 +74,7 @@ class Matrix(Canvas, can_focus=True):
             return notice("No decisions yet.", "`R` reviews, and `a` audits.", width=width, height=height)
         digits = len(str(len(names)))
         self._cell_width = size = max(len(str(max(map(len, self._cells.values())))), digits, 2) + 1
-        self._labels = digits + 1 + widest(names, max(width - digits - 1 - size * len(names), width // 3))
+        self._labels = digits + 1 + widest([*names, "·" * 10], max(width - digits - 1 - size * len(names), width // 3))
         rows, across = max(height - 2, 1), max((width - self._labels) // size, 1)
         self._top = min(max(self._top, self._row - rows + 1), self._row)
         self._left = min(max(self._left, self._column - across + 1), self._column)
@@ -88,7 +88,8 @@ class Matrix(Canvas, can_focus=True):
             lines.append(line(name, *(self._cell(row, column) for column in shown)))
         if self.has_focus:
             person, machine = (plain(name, self._session.hue(name)) for name in self.pair)
-            lines.append(line(f"{len(self._cells.get(self.pair, ()))} ", person, (" taken for ", MUTED), machine))
+            verdict = line(person, (" taken for ", MUTED), machine) if self._row != self._column else person
+            lines.append(line(f"{len(self._cells.get(self.pair, ()))} × ", verdict))
         return lines
 
     def _cell(self, row: int, column: int) -> tuple[str, str]:

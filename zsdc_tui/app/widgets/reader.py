@@ -9,7 +9,7 @@ from textual.content import Content
 
 from zsdc_tui import Document
 from zsdc_tui.app.background import Background
-from zsdc_tui.app.drawing import BAD, BLANK, MUTED, bar, cell, clickable, line, plain, wrap
+from zsdc_tui.app.drawing import BAD, BLANK, MUTED, bar, cell, clickable, line, plain, widest, wrap
 from zsdc_tui.app.session import Session
 from zsdc_tui.app.widgets.canvas import Canvas, Draw
 from zsdc_tui.display import printable
@@ -26,6 +26,7 @@ class Reader(Canvas):
         self._session, self._below, self._empty = session, below, empty
         self.document: Document | None = None
         self.words: Words = {}
+        self._hues: dict[str, str] = {}
         self._text = ""
         self._top = self._room = 0
         self._more = False
@@ -35,6 +36,7 @@ class Reader(Canvas):
         if not (document and self.document and document.key == self.document.key):
             self._top, self._text = 0, re.sub(r"\n\s*\n\s*\n", "\n\n", _readable(document))
         self.document, self.words = document, words or {}
+        self._hues = self._session.distinct_hues([p.label for p in document.proposals] if document else [])
         self.refresh()
 
     def explain(self) -> None:
@@ -65,12 +67,13 @@ class Reader(Canvas):
     def proposals(self, width: int, digits: Mapping[str, int], most: int = 5) -> list[Content]:
         """A line for each class that is in the running. One that has a digit can be clicked."""
         assert self.document
-        shown = [p for rank, p in enumerate(self.document.proposals[:most]) if rank < 3 or p.confidence >= 0.005]
-        names = min(self._session.name_width, max(width * 2 // 5, width - 32))
-        length = 12 if width - names > 40 else 6
+        shown = self.document.proposals[:most]
+        # A name is read whole even if that moves the bars, or leaves no room for the words.
+        names = max(min(self._session.name_width, width // 3), widest([p.label for p in shown], width - 14))
+        length = 12 if width - names > 40 else max(min(6, width - names - 10), 1)
         lines = []
         for rank, (label, confidence) in enumerate(shown):
-            hue, first = self._session.hue(label), rank == 0
+            hue, first = self._hues[label], rank == 0
             row = line(
                 ("▶ " if first else "  ", hue),
                 (f"{digits[label]} " if label in digits else "", "bold $primary"),
@@ -107,10 +110,10 @@ class Reader(Canvas):
         first = spans[0][0]
         visible = Content(self._text[first : spans[-1][1]])
         for label, words in islice(self.words.items(), 3):
-            if words:
+            if words and label in self._hues:
                 either = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
                 pattern = re.compile(f"(?<![a-z])(?:{either})(?![a-z])", re.IGNORECASE)
-                visible = visible.highlight_regex(pattern, style=f"bold {self._session.hue(label)}")
+                visible = visible.highlight_regex(pattern, style=f"bold {self._hues[label]}")
         return [visible[start - first : end - first].rstrip() for start, end in spans]
 
 

@@ -15,6 +15,7 @@ from zsdc_tui.app.drawing import (
     cell,
     clickable,
     columns,
+    folded,
     hint,
     line,
     sized_row,
@@ -40,12 +41,13 @@ def latest_decisions(project: Project, count: int) -> list[Decided]:
     ]
 
 
-def class_lines(session: Session, width: int, height: int) -> list[Content]:
+def class_lines(session: Session, order: Sequence[str], width: int, height: int) -> list[Content]:
+    """`order` says which to show first if there are too many to number."""
     if not session.names:
         return [hint("None yet. `C` adds some.")]
     sizes = {name: session.by_class[name].documents if name in session.by_class else 0 for name in session.names}
     numbered = len(sizes) <= DIGITS
-    names = list(sizes) if numbered else sorted(sizes, key=lambda name: -sizes[name])
+    names = list(sizes) if numbered else [name for name in dict.fromkeys([*order, *sizes]) if name in sizes]
     shown = names if len(names) <= height else names[: height - 1]
     largest, lines = max(sizes.values()), []
     for number, name in enumerate(shown, 1):
@@ -80,7 +82,7 @@ def decision_lines(
 ) -> list[Content]:
     """`proposed` holds, by key, what the machine offered when the user answered."""
     if not decisions:
-        return [hint("Your answers appear here. `u` takes one back, and `h` lists them all.")]
+        return folded(hint("Your answers appear here. `u` takes one back, and `h` lists them all."), width)
     lines, names = [], min(session.name_width + 4, max(width // 3, 12))
     for past in decisions:
         label, changed = past.label or "no class", proposed.get(past.key, past.label) != past.label
