@@ -52,9 +52,9 @@ class Project:
         return cls(Database.create(file) if create and not file.exists() else Database.open(file), auto_select)
 
     @classmethod
-    def temporary(cls) -> Self:
+    def temporary(cls, *, auto_select: bool = True) -> Self:
         """A project that leaves nothing on disk."""
-        return cls(Database.scratch())
+        return cls(Database.scratch(), auto_select)
 
     @classmethod
     def sample(cls, name: str = "support", *, auto_select: bool = True) -> Self:

@@ -47,20 +47,19 @@ class Cascade:
         if len(keys) <= SECOND_OPINIONS:
             self.by_teacher(keys)
             return
-        keys = np.sort(keys)
         texts, targets = self.read(known), _targets(scores)
         self._score(keys, _teach(texts, targets), "Labelling")
 
         by_doubt = keys[np.argsort(self.ranking.margins[keys], kind="stable")]
         count = min(SECOND_OPINIONS, len(keys) // 10)
-        checked, unsure = np.sort(by_doubt[:count]), np.sort(by_doubt[count : len(keys) // 6])
+        checked, unsure = by_doubt[:count], by_doubt[count : len(keys) // 6]
         verdicts = self.teacher(checked)
         place(self.ranking, checked, Ranking.of(verdicts))
         student = _teach(texts + self.read(checked), np.vstack([targets, _targets(verdicts)]))
         self._score(unsure, student, "Labelling the least sure again")
 
     def _score(self, keys: Ints, student: "Student", doing: str) -> None:
-        parts = split(keys, _TEXTS_A_CHUNK)
+        parts = split(np.sort(keys), _TEXTS_A_CHUNK)  # in the order of the disk
         results: Iterable[Ranking] = run_chunks(partial(_rank, student), map(self.read, parts), _THREADS)
         with stage(doing, len(keys)) as advance:
             for part, ranking in zip(parts, results, strict=True):

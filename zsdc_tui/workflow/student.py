@@ -80,7 +80,7 @@ def _hashed(texts: Sequence[str]) -> sp.csr_matrix:
 
     # A polynomial hash of each run: characters are weighed by position, and the start's weight is divided out.
     powers, inverses = _powers(1 << len(points).bit_length())
-    words = np.add.reduceat(folded.take(points) * powers[: len(points)], starts) * inverses[starts]
+    words = np.add.reduceat(folded.take(points) * powers[: len(points)], starts, dtype=np.uint32) * inverses[starts]
     words ^= words >> 15
     first = np.searchsorted(starts, np.cumsum([1, *(size + 1 for size in sizes)]))
     following = np.append(words[1:], np.uint32(0))[: len(words)]
