@@ -108,6 +108,11 @@ def test_narrow_groups_get_their_own_phrases():
     assert firsts(name(corpus_of(texts), [0] * 4 + [1] * 4)) == ["gift card", "parking permit"]
 
 
+def test_a_repeated_clause_counts_where_it_is_all_that_the_documents_say():
+    texts = [f"No. {number}: {matter}" for matter in ("printer jam", "parking permit") for number in range(20)]
+    assert firsts(name(corpus_of(texts), [0] * 20 + [1] * 20)) == ["printer jam", "parking permit"]
+
+
 def test_bylines_and_footers_are_neither_names_nor_keywords():
     rows = [row for row in sample_rows() if row["gold"] in ("billing", "delivery")]
     signed = "By Marta Quill (Daily Bugle)\n{}\nSubscribe to our newsletter at https://bugle.example/signup"

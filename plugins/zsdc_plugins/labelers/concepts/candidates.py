@@ -60,6 +60,8 @@ class Candidates:
             words = self._tokens[entry.text].words
             stems, column = self._phrases.stems(words), self._phrases.column(words)
             use = 0.0 if column is None else telling[column]
+            if entry.source != "heading" and column is not None and self._phrases.boilerplate[column]:
+                continue
             form = 0.0 if entry.source == "heading" else self._form(words, column)
             evidence = 9 * entry.fit + 5 * use + 0.6 * close - 0.7 * (not use)
             score = evidence + form + 0.4 * topical - 0.35 * self._general.rarity(words)
@@ -73,7 +75,7 @@ class Candidates:
         """How well words stand as a name: two say more than one, but not a verb, proper name or piece of a compound."""
         form = 1.8 * (len(words) > 1) - 2.5 * self._general.ends_badly(words) - 2 * (len("".join(words)) == 1)
         if column is not None:
-            form -= 2 * self._phrases.odd_case[column] + self._phrases.fragment[column]
+            form -= 2 * self._phrases.proper[column] + self._phrases.fragment[column]
         return form
 
     def _own_phrases(self, group: int) -> list[str]:

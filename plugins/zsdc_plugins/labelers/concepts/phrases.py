@@ -10,14 +10,14 @@ import numpy as np
 import scipy.sparse as sp
 from Stemmer import Stemmer
 
-from zsdc_tui.sdk import Corpus, Floats, Ints
+from zsdc_tui.sdk import Bools, Corpus, Floats, Ints
 
 OPENING = 700  # characters read of a document
 PARTICLES = ("up", "out", "off")  # which may end an English pair, as in "top up"
 
-# Punctuation, links, mail addresses and HTML entities.
+# Links, mail addresses, HTML entities, French and Italian elisions, and punctuation.
 _BREAK = re.compile(
-    r"https?://[!-~]+|(?<![\w.+-])[\w.+-]+@[!-~]+|&\w+;|\b(?:amp|lt|gt|quot);|\.(?!\d)| -+ "
+    r"https?://[!-~]+|(?<![\w.+-])[\w.+-]+@[!-~]+|&\w+;|\b(?:amp|lt|gt|quot);|\b(?:[DdLl]|[Qq]u)['’]|\.(?!\d)| -+ "
     r"|[\n\t,;:!?()\[\]{}<>\"|/*=\\“”„«»–—。、，：；！？（）「」『』【】〈〉《》■／]",
     re.ASCII,
 )
@@ -35,46 +35,48 @@ def _stemmer(language: str) -> Callable[[str], str]:
 
 
 class Phrases:
-    """Nouns and pairs of nouns, by their stems. A phrase is a column of the arrays here."""
+    """Nouns and pairs of nouns, by their stems. A phrase is a column of the arrays here; a use is one occurrence."""
 
     def __init__(self, corpus: Corpus, samples: Sequence[Ints]) -> None:
         self._language, self._stem = corpus.language, _stemmer(corpus.language)
-        self._clauses, documents, groups = _distinct_clauses(corpus.texts, samples)
+        self._clauses, origins = _distinct_clauses(corpus.texts, samples)
         tokens = corpus.tokenizer.tokenize(self._clauses)
         self._words = list(chain.from_iterable(clause.words for clause in tokens))
         self._clause_at = np.repeat(np.arange(len(tokens)), [len(clause.words) for clause in tokens])
-        self._group_at = groups[self._clause_at]
-        tags = np.array(list(chain.from_iterable(clause.tags for clause in tokens)), object)
-
         self._ids: dict[str, int] = {}
         id_of = {
             word: 0 if _NOT_A_NAME.fullmatch(word) else self._ids.setdefault(self._stem(word), len(self._ids) + 1)
             for word in dict.fromkeys(self._words)
         }
+
         ids = np.fromiter(map(id_of.__getitem__, self._words), np.int64)
-        noun, particle = (ids > 0) & (tags == "noun"), np.isin(ids, [id_of.get(word, -1) for word in PARTICLES])
-        begins = np.diff(self._clause_at, prepend=-1) != 0
-        joined = (noun | particle) & np.roll(noun, 1) & ~begins  # to the noun before it
+        noun = (ids > 0) & np.fromiter((tag == "noun" for clause in tokens for tag in clause.tags), bool)
+        capital = np.fromiter((word[:1].isupper() for word in self._words), bool)
+        # German gives every noun a capital, unless it is typed with none at all.
+        german = corpus.language == "de" and capital.sum() > 0.1 * len(capital)
+        if german:
+            noun &= capital
+        particle = np.isin(ids, [id_of.get(word, -1) for word in PARTICLES])
+        inner = np.diff(self._clause_at, prepend=-1) == 0
+        joined = (noun | particle) & np.roll(noun, 1) & inner  # to the noun before it
         nouns, pairs = np.flatnonzero(noun), np.flatnonzero(joined)
         self._firsts, self._lasts = firsts, lasts = np.r_[nouns, pairs - 1], np.r_[nouns, pairs]
         self._codes, columns = np.unique(np.r_[ids[nouns], ids[pairs - 1] << 32 | ids[pairs]], return_inverse=True)
         self._uses = _tally(columns, np.arange(len(columns)), (len(self._codes), len(columns)))
+        self._groups, documents, copies = origins[self._clause_at[firsts]].T
 
-        present = _tally(documents[self._clause_at[firsts]], columns, (len(corpus), len(self._codes))).sign()
+        present = _tally(documents, columns, (len(corpus), len(self._codes))).sign()
         self._counts = sp.vstack([sp.csr_matrix(present[sample].sum(0)) for sample in samples], "csr")
         self._sizes = np.maximum([len(sample) for sample in samples], 1)
         self._all_shares = self._counts.T @ (1 / self._sizes)
 
-        def share(marked: Floats, among: Floats) -> Floats:
-            shares: Floats = (self._uses @ (marked * among)) / (self._uses @ among + 1)
-            return shares
-
-        cut = np.roll(joined, -1)[lasts] | (joined[firsts] & (corpus.language == "ja"))
-        self.fragment = share(cut * 1.0, np.ones(len(cut)))  # how often it is only part of a longer compound
-        capital = np.fromiter((word[0].isupper() for word in self._words), bool)
-        # Capitals within a clause mark a proper name, except in German, where their lack marks what is no noun.
-        odd = ~(capital[firsts] & capital[lasts]) if corpus.language == "de" else capital[lasts]
-        self.odd_case = share(odd * 1.0, ~begins[lasts] * 1.0)
+        every = np.ones(len(columns), bool)
+        # Bylines and footers: nearly all of a phrase's uses are copies of the same few clauses.
+        self.boilerplate: Bools = self._uses @ copies >= 5 * (self._uses @ every)
+        # How often it is only part of a longer compound.
+        self.fragment = self._share(np.roll(joined, -1)[lasts] | (joined[firsts] & (corpus.language == "ja")), every)
+        # How often it is written like a proper name.
+        self.proper = self._share(firsts < lasts if german else capital[lasts], inner[lasts])
 
     def telling(self, group: int) -> Floats:
         """For each phrase, the geometric mean of how much of the group has it and how much it keeps to the group."""
@@ -99,7 +101,7 @@ class Phrases:
         """How the group's documents write the phrase, or "" if its words never quite touch."""
         uses = self._uses.indices[self._uses.indptr[column] : self._uses.indptr[column + 1]]
         found: Counter[str] = Counter()
-        for use in uses[self._group_at[self._firsts[uses]] == group][:30]:
+        for use in uses[self._groups[uses] == group][:30]:
             words = self._words[self._firsts[use] : self._lasts[use] + 1]
             clause = self._clauses[self._clause_at[self._firsts[use]]]
             text = next((text for joint in (" ", "", "-") if (text := joint.join(words)) in clause), "")
@@ -107,16 +109,23 @@ class Phrases:
             found[text] += 2 if text.islower() and self._language != "de" else 1
         return max(found, key=found.__getitem__, default="")
 
+    def _share(self, marked: Bools, among: Bools) -> Floats:
+        """For each phrase, the share of its uses that are marked, kept low where there are few."""
+        shares: Floats = (self._uses @ (marked & among)) / (self._uses @ among + 1)
+        return shares
 
-def _distinct_clauses(texts: Sequence[str], samples: Sequence[Ints]) -> tuple[list[str], Ints, Ints]:
-    """Clauses with their documents and groups. One that a group repeats, such as a byline or footer, counts once."""
-    first_in: dict[tuple[str, int], int] = {}
+
+def _distinct_clauses(texts: Sequence[str], samples: Sequence[Ints]) -> tuple[list[str], Ints]:
+    """Each group's clauses, once however often it repeats them, and a row for each: group, first document, copies."""
+    found: dict[tuple[str, int, int], list[int]] = {}
     for group, sample in enumerate(samples):
         for document in sample.tolist():
-            for clause in filter(None, map(str.strip, _BREAK.split(texts[document][:OPENING]))):
-                first_in.setdefault((clause, group), document)
-    documents, groups = np.fromiter(first_in.values(), int), np.fromiter((group for _, group in first_in), int)
-    return [clause for clause, _ in first_in], documents, groups
+            opening = texts[document][:OPENING]
+            for clause in filter(None, map(str.strip, _BREAK.split(opening))):
+                # A clause that is most of its document is what the document says, and always counts.
+                owner = document if 2 * len(clause) > len(opening) else -1
+                found.setdefault((clause, group, owner), [group, document, 0])[2] += 1
+    return [clause for clause, *_ in found], np.array(list(found.values()), int).reshape(-1, 3)
 
 
 def _tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sp.csr_matrix:
