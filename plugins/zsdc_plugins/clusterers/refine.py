@@ -32,7 +32,7 @@ def refine(view: View, groups: Ints, count: int) -> Ints:
         own = beliefs = softmax(evidence / TEMPERATURE)
         for _ in range(3):
             beliefs = 0.4 * own + 0.6 * view.walk(beliefs, 1)
-        moved = beliefs.argmax(1)
+        moved: Ints = beliefs.argmax(1)
         while len(emptied := np.setdiff1d(groups, moved)):
             moved = np.where(np.isin(groups, emptied), groups, moved)
         if np.mean(moved != groups) < SETTLED:

@@ -24,7 +24,7 @@ class GeneralWords:
         size = len(self._mean)
         ridge = (np.trace(self._covariance) / size + 1e-6) * np.eye(size, dtype=np.float32)
         self._topical = np.linalg.solve(self._covariance + ridge, (headings - self._mean)[headings.any(1)].sum(0))
-        self._commonness = np.where(known, -_rarity(np.arange(len(known))), -np.inf)
+        self._commonness = np.where(known, -_rarity(np.arange(len(self._words))), -np.inf)
         self._merit = 0.4 * self.topicality(self._vectors) + 0.3 * self._commonness
 
     def closeness(self, vectors: Floats, direction: Floats) -> Floats:
