@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,19 +10,17 @@ from zsdc_tui import Project
 from zsdc_tui.app.application import ZsdcApp
 
 PICTURE = Path(__file__).parent / "img" / "review.svg"
-ANSWERS = 60
+ANSWERS = 44
 
 
-def is_telling(feed):
+def is_telling(document, words):
     """A text of a few lines, with words for each of two close classes."""
-    document = feed.current
-    words = feed.words.get(document.key, {})
-    return 110 < len(document.text) < 260 and all(len(words.get(p.label, ())) > 1 for p in document.proposals[:2])
+    return 150 < len(document.text) < 320 and all(len(words.get(p.label, ())) > 1 for p in document.proposals[:2])
 
 
 async def main():
     app = ZsdcApp(Project.sample("support", auto_select=False))
-    async with app.run_test(size=(116, 26)) as pilot:
+    async with app.run_test(size=(116, 22)) as pilot:
 
         async def press(*keys):
             await pilot.press(*keys)
@@ -30,15 +29,19 @@ async def main():
                 await pilot.pause(0.05)
 
         await press()
-        feed, names, answered = app.screen.feed, app.session.names, 0
-        while answered < ANSWERS or not is_telling(feed):
+        feed, names = app.screen.feed, app.session.names
+        for _ in range(ANSWERS):
             gold = feed.current.columns["gold"]
             await press(str(names.index(gold) + 1) if gold in names else "x")
-            answered += 1
+        documents = app.session.project.documents
+        telling = next(d for d in app.session.project.review.queue(200) if is_telling(d, documents.explain(d)))
+        feed.put_back(telling)
         app.clear_notifications()
         await press()
         PICTURE.parent.mkdir(exist_ok=True)
-        PICTURE.write_text(app.export_screenshot(title="zsdc demo", simplify=True), "utf-8")
+        picture = app.export_screenshot(title="zsdc demo", simplify=True)
+        picture = picture.replace("<text ", '<text xml:space="preserve" ')
+        PICTURE.write_text(re.sub(r"@font-face \{.*?\}\s*", "", picture, flags=re.S), "utf-8")  # it fetches nothing
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 
 import pytest
 from support import sample_classes, sample_rows
-
 from textual.events import Key
 from textual.keys import _character_to_key
 
@@ -45,6 +44,7 @@ class User:
             working = [worker for worker in self.app.workers if not worker.is_finished]
             quiet = 0 if working else quiet + 1
             await asyncio.gather(*(worker.wait() for worker in working), return_exceptions=True)
+        assert "Unexpected" not in self.messages.replace("Unexpected ZeroDivisionError", "")  # tests raise that one
 
     async def press(self, *keys):
         """Each key is a character or a name, and the next one waits for all that it started."""

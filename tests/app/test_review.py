@@ -17,14 +17,13 @@ async def test_each_key_records_what_it_says(running, project_of):
             await user.press(key)
         expected.append((user.document.key, "feature request", False))
         await user.type("lreq fea", "enter")
-        skipped = user.document.key
-        await user.press("space")
+        await user.press("space", "space", "space")
         assert decisions(user.project) == expected
         assert f"not {expected[1][1]}"[:12] in user.sees()
 
         await user.type("qskip", "enter")
-        assert user.document.key == skipped
-        await user.press("a")
+        await user.press("space", "space", "a")
+        assert user.project.status().skipped == 2
         assert "No skipped document" in user.sees()
 
 

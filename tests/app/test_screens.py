@@ -62,7 +62,8 @@ async def test_filters_similar_documents_and_one_undo_for_a_bulk(running, projec
         assert project.status().bulk == 50
         await user.press("u")
         assert project.status().bulk == 0
-        await user.type('/"no such phrase"')
+        await user.type('/"and/or [u]?"')
+        assert user.screen.search.query == '"and/or [u]?"'
         assert "Nothing matches" in user.sees()
 
 

@@ -30,7 +30,7 @@ class Terminal:
     def press(self, *keys, until):
         if keys:
             self.tmux("send-keys", *keys)
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 60
         while until not in " ".join((screen := self.tmux("capture-pane", "-p")).split()):
             assert screen, "the app has ended"
             assert time.monotonic() < deadline, screen

@@ -119,9 +119,9 @@ class ZsdcApp(App[None]):
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for node, binding in explained_keys(screen):
-            if binding.action != "command_palette":
-                shortcut = self.get_key_display(binding).replace("[", r"\[")
-                yield SystemCommand(binding.tooltip, shortcut, partial(self.run_action, binding.action, node))
+            if not binding.action.startswith(("command_palette", "turn")):
+                title = f"{binding.tooltip}  ({self.get_key_display(binding)})"
+                yield SystemCommand(title, "", partial(self.run_action, binding.action, node))
 
     async def run_action(
         self,

@@ -33,6 +33,7 @@ class Feed:
         self._ahead: list[Document] = []
         self._returned: list[Document] = []  # pushed aside by an undo; they come back first
         self._passed: list[str] = []  # texts, since a copy of an answered text is answered too
+        self._deferred: list[int] = []
         self._round = 0
 
     @property
@@ -40,7 +41,7 @@ class Feed:
         return len(self._ahead) < AHEAD // 2
 
     def restart(self, queue: Queue, first: Document | None = None) -> None:
-        self.queue, self.current, self._ahead, self._returned = queue, first, [], []
+        self.queue, self.current, self._ahead, self._returned, self._deferred = queue, first, [], [], []
         self.exhausted, self.failure, self._round = False, "", self._round + 1
         self._changed()
 
@@ -49,6 +50,11 @@ class Feed:
             self._passed.append(self.current.text)
         self.current = None
         self._fill()
+
+    def defer(self) -> None:
+        """Among the skipped, one that is skipped again would otherwise come straight back."""
+        if self.current and self.queue.kind == "skipped":
+            self._deferred.append(self.current.key)
 
     def put_back(self, document: Document) -> None:
         waiting = [self.current, *self._returned] if self.current else self._returned
@@ -60,7 +66,7 @@ class Feed:
 
     def refill(self) -> None:
         queue, round, passed = self.queue, self._round, len(self._passed)
-        held = [document.key for document in (self.current, *self._returned) if document]
+        held = [document.key for document in (self.current, *self._returned) if document] + self._deferred
 
         def fetched(documents: list[Document]) -> None:
             if round == self._round:

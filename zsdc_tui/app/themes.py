@@ -2,7 +2,7 @@
 
 from textual.theme import Theme
 
-HUES = 8
+HUES = 9
 
 
 def _variables(muted: str, faint: str, cursor: str, hues: str) -> dict[str, str]:
@@ -31,7 +31,7 @@ DARK = Theme(
     panel="#262a3b",
     variables={
         **_variables(
-            "#8a91b4", "#3d4361", "#2d3556", "#7aa2f7 #ff9e64 #73daca #bb9af7 #e0c568 #f78fb3 #7dcfff #9ece6a"
+            "#8a91b4", "#3d4361", "#2d3556", "#7aa2f7 #ff9e64 #73daca #bb9af7 #e0c568 #f78fb3 #7dcfff #9ece6a #d6a98c"
         ),
         "block-cursor-foreground": "#d5daf0",
     },
@@ -51,7 +51,7 @@ LIGHT = Theme(
     dark=False,
     variables={
         **_variables(
-            "#626987", "#bfc4d8", "#d8e1fa", "#2a5bd7 #bb4d00 #0a7d6c #7847bd #8a6d00 #bf2f72 #00718f #4a7a14"
+            "#626987", "#bfc4d8", "#d8e1fa", "#2a5bd7 #bb4d00 #0a7d6c #7847bd #8a6d00 #bf2f72 #00718f #4a7a14 #85573a"
         ),
         "block-cursor-foreground": "#262a3b",
     },

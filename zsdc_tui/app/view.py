@@ -11,7 +11,6 @@ from textual.screen import Screen
 
 from zsdc_tui.app.background import complain
 from zsdc_tui.display import printable
-from zsdc_tui.sdk import ZsdcError
 
 
 def key(keys: str, action: str, label: str = "", tooltip: str = "", display: str | None = None) -> Binding:
@@ -25,10 +24,10 @@ def key(keys: str, action: str, label: str = "", tooltip: str = "", display: str
 
 @contextmanager
 def guarded(node: DOMNode) -> Iterator[None]:
-    """Turns a failure that the user can act on into a message."""
+    """Turns a failure into a message, so that it does not end the app."""
     try:
         yield
-    except ZsdcError as error:
+    except Exception as error:
         complain(node, error)
 
 

@@ -15,7 +15,7 @@ from zsdc_tui.app.dialogs.dialog import Dialog
 from zsdc_tui.app.dialogs.job import Job
 from zsdc_tui.app.dialogs.message import Report
 from zsdc_tui.app.drawing import counted, notice
-from zsdc_tui.app.learner import Learner
+from zsdc_tui.app.session import Session
 from zsdc_tui.app.view import key
 from zsdc_tui.app.widgets.canvas import Canvas
 from zsdc_tui.app.widgets.form import Button, Field, Form
@@ -35,10 +35,12 @@ class ImportDialog(Dialog):
         file: Path,
         project: Callable[[], Project],
         then: Callable[[Project], object],
-        learner: Learner | None = None,
+        session: Session | None = None,
     ) -> None:
         super().__init__(f"Import {file.name}")
-        self._file, self._project, self._then, self._learner = file, project, then, learner
+        self._file, self._project, self._then = file, project, then
+        self._learner = session.learner if session else None
+        self._settings = session.project.configuration.options if session else {}
         self._reading, self._label, self._role = ReadOptions(), "", "corpus"
         self._columns: tuple[str, ...] = ()
         self._failure = ""
@@ -75,7 +77,9 @@ class ImportDialog(Dialog):
     def _read(self, **changes: Any) -> None:
         self._reading = reading = replace(self._reading, **changes)
         self._form.rebuild()
-        self._looking.run(lambda: preview_file(self._file, reading, 40), self._seen, self._failed)
+        self._looking.run(
+            lambda: preview_file(self._file, reading, 40, settings=self._settings), self._seen, self._failed
+        )
 
     def _seen(self, preview: Preview) -> None:
         self.preview, self._columns, self._failure = preview, preview.columns, ""

@@ -18,7 +18,7 @@ from zsdc_tui.app.dialogs.message import Confirm
 from zsdc_tui.app.dialogs.prompt import TextField
 from zsdc_tui.app.drawing import MUTED, cell, counted, notice, plain
 from zsdc_tui.app.screens.review import ReviewScreen
-from zsdc_tui.app.screens.tab import UNDO_KEYS, Tab
+from zsdc_tui.app.screens.tab import LEAF_KEYS, UNDO_KEYS, Tab
 from zsdc_tui.app.search import Search
 from zsdc_tui.app.session import Session
 from zsdc_tui.app.view import key
@@ -53,6 +53,7 @@ class DataScreen(Tab):
         key("s", "similar", "similar", "Show similar documents"),
         key("a", "accept", tooltip="Accept this document's proposal"),
         *UNDO_KEYS,
+        *LEAF_KEYS,
     ]
 
     def __init__(self, session: Session) -> None:
@@ -111,6 +112,8 @@ class DataScreen(Tab):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "leave_field":
             return self.focused is self.field
+        if action in ("search", "leaf"):
+            return self.focused is not self.field
         if action == "clear":
             return self.focused is self.field or self.search != Search()
         return action not in ("label", "label_all", "similar", "accept") or self.listing.count > 0
@@ -177,7 +180,7 @@ class DataScreen(Tab):
         self.open(FilePicker("Import", self.preview))
 
     def preview(self, file: Path) -> None:
-        self.open(ImportDialog(file, lambda: self.project, self._imported, self.session.learner))
+        self.open(ImportDialog(file, lambda: self.project, self._imported, self.session))
 
     def _imported(self, _: Project) -> None:
         self.session.changed()

@@ -27,7 +27,7 @@ from zsdc_tui.app.widgets.standing import DIGITS
 _ENDINGS = {
     "default": ("Nothing is left to ask here.", "`q` chooses another queue, and `E` exports."),
     "suspects": ("No decision looks wrong.", "`q` chooses another queue."),
-    "skipped": ("No skipped document is waiting.", "`q` chooses another queue."),
+    "skipped": ("No skipped document is left to show.", "`q` chooses another queue."),
     "audit": ("The audit is complete.", "`Q` shows the accuracy, and `q` chooses another queue."),
 }
 
@@ -55,8 +55,8 @@ class ReviewScreen(Tab):
         key("h", "browse('history')", "history", "Find and change an earlier decision"),
         key("down,j", "scroll(1)", tooltip="Scroll a long document", display="↑↓"),
         key("up,k", "scroll(-1)"),
-        key("pagedown", "leaf(1)"),
-        key("pageup", "leaf(-1)"),
+        key("pagedown,right", "leaf(1)"),
+        key("pageup,left", "leaf(-1)"),
         key("r", "retry", "try again", "Try learning again"),
     ]
 
@@ -167,6 +167,7 @@ class ReviewScreen(Tab):
     def action_skip(self) -> None:
         if self.feed.current:
             self.project.review.skip(self.feed.current.key)
+            self.feed.defer()
             self._move_on()
 
     def action_undo(self) -> None:
@@ -206,9 +207,6 @@ class ReviewScreen(Tab):
 
     def action_scroll(self, lines: int) -> None:
         self.reader.scroll_text(lines)
-
-    def action_leaf(self, step: int) -> None:
-        self.reader.turn_page(step)
 
     def action_retry(self) -> None:
         self.session.learner.failure = ""
@@ -269,7 +267,8 @@ class ReviewScreen(Tab):
             how = "its number" if len(self.session.names) <= DIGITS else "`l`"
             ask = f"The audit is blind, so there is no proposal. Give the class with {how}, or `0` if none fits."
             return lines + folded(hint(ask), width)
-        lines += self.reader.proposals(width, self._digits()) or [hint("No proposal. `l` finds a class.")]
+        most = 3 if len(self.session.names) <= DIGITS else DIGITS
+        lines += self.reader.proposals(width, self._digits(), most) or [hint("No proposal. `l` finds a class.")]
         described = {info.name: info.description for info in self.session.classes}.get(document.label or "")
         if described and height > 20:
             lines += [line(), *paragraph(f"{document.label}: {described}", width, f"italic {MUTED}")[:2]]
@@ -284,7 +283,7 @@ class ReviewScreen(Tab):
             said = "Review needs two classes or more.", "Press `C` to name them, or `G` to discover some."
         elif detail := learner.failure or self.feed.failure:
             said = "There are no proposals.", "`r` tries again, and `S` opens Settings."
-        elif learner.learning or not ((status and status.has_proposals) or self.feed.queue.kind == "audit"):
+        elif self.feed.queue.kind == "default" and (learner.learning or not (status and status.has_proposals)):
             lines = notice(f"{describe(learner.progress)}…", "Proposals are on their way.", width=width, height=height)
             return [*lines, progress_bar(learner.progress, 28).pad_left((width - 28) // 2)]
         else:

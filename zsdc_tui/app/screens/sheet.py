@@ -10,7 +10,7 @@ from zsdc_tui import Answer, Document
 from zsdc_tui.app.background import Background
 from zsdc_tui.app.dialogs.class_picker import ClassPicker
 from zsdc_tui.app.drawing import BAD, GOOD, MUTED, WARN, cell, counted, line, notice, plain
-from zsdc_tui.app.screens.tab import UNDO_KEYS, Tab
+from zsdc_tui.app.screens.tab import LEAF_KEYS, UNDO_KEYS, Tab
 from zsdc_tui.app.session import Session
 from zsdc_tui.app.view import key
 from zsdc_tui.app.widgets.reader import Reader
@@ -32,6 +32,7 @@ class SheetScreen(Tab):
         key("c", "choose", "class", "Review another class"),
         key("p,escape", "back", "one by one", "Back to one document at a time", "p"),
         *UNDO_KEYS,
+        *LEAF_KEYS,
     ]
 
     def __init__(self, session: Session) -> None:

@@ -11,6 +11,7 @@ from zsdc_tui.app.dialogs.job import Job
 from zsdc_tui.app.session import Session
 from zsdc_tui.app.view import View, key
 from zsdc_tui.app.widgets.bars import TABS, KeyBar, TabBar
+from zsdc_tui.app.widgets.reader import Reader
 from zsdc_tui.workflow.undoing import Step
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ UNDO_KEYS = [
     key("u,ctrl+z", "undo", "undo", "Undo, also after a restart", "u"),
     key("U,ctrl+y", "redo", tooltip="Redo", display="U"),
 ]
+LEAF_KEYS = [key("right", "leaf(1)", tooltip="Scroll a long document", display="←→"), key("left", "leaf(-1)")]
 
 
 class Page(View):
@@ -95,6 +97,9 @@ class Tab(Page):
 
     def action_redo(self) -> None:
         self.took_step(self.project.review.redo(), "redo")
+
+    def action_leaf(self, step: int) -> None:
+        self.query_one(Reader).turn_page(step)
 
     def action_turn(self, step: int) -> None:
         self.shell.action_go(TABS[(TABS.index(self.TAB) + step) % len(TABS)] if self.TAB in TABS else TABS[0])

@@ -2,6 +2,7 @@
 
 from textual.binding import Binding
 from textual.content import Content
+from textual.widgets import Input
 
 from zsdc_tui.app.drawing import BAD, KEY, MUTED, WARN, cell, clickable, counted, line, spread, widest
 from zsdc_tui.app.session import Session
@@ -69,7 +70,8 @@ class KeyBar(Canvas):
     def _lines(self, width: int, height: int) -> list[Content]:
         shown: dict[str, Binding] = {}
         for _, binding, _, _ in self.screen.active_bindings.values():
-            if binding.show and binding.priority:
+            is_typed = isinstance(self.screen.focused, Input) and len(self.app.get_key_display(binding)) == 1
+            if binding.show and binding.priority and not is_typed:
                 shown.setdefault(binding.action, binding)
         lasting = [binding for binding in shown.values() if binding.action.startswith(("app.", "turn"))]
         right, left = line(*map(self._entry, lasting)), line()

@@ -58,7 +58,11 @@ class Listing(Rows):
         row = line(
             ("✗", BAD) if document.rejected and by_machine else mark,
             " ",
-            cell(document.label or "in audit" * document.in_audit, self._names, self._session.hue(document.label)),
+            cell(
+                document.label or ("in audit" if document.in_audit else "–"),
+                self._names,
+                self._session.hue(document.label),
+            ),
             (f" {document.confidence:4.0%}  " if by_machine else " " * 7, MUTED),
         )
         return row + cell(document.text, width - row.cell_length)

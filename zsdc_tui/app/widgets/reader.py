@@ -64,7 +64,7 @@ class Reader(Canvas):
     def on_mouse_scroll_up(self, _: events.MouseScrollUp) -> None:
         self.scroll_text(-2)
 
-    def proposals(self, width: int, digits: Mapping[str, int], most: int = 5) -> list[Content]:
+    def proposals(self, width: int, digits: Mapping[str, int], most: int) -> list[Content]:
         """A line for each class that is in the running. One that has a digit can be clicked."""
         assert self.document
         shown = self.document.proposals[:most]
@@ -111,10 +111,15 @@ class Reader(Canvas):
         visible = Content(self._text[first : spans[-1][1]])
         for label, words in islice(self.words.items(), 3):
             if words and label in self._hues:
-                either = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-                pattern = re.compile(f"(?<![a-z])(?:{either})(?![a-z])", re.IGNORECASE)
+                pattern = re.compile("|".join(map(_standing_alone, sorted(words, key=len, reverse=True))), re.I)
                 visible = visible.highlight_regex(pattern, style=f"bold {self._hues[label]}")
         return [visible[start - first : end - first].rstrip() for start, end in spans]
+
+
+def _standing_alone(word: str) -> str:
+    """A pattern that finds neither a part of a Latin word, nor a single kanji inside a compound."""
+    inside = "[a-z]" if word.isascii() else "[一-龥]" if len(word) == 1 else ""
+    return f"(?<!{inside}){re.escape(word)}(?!{inside})" if inside else re.escape(word)
 
 
 def _readable(document: Document | None) -> str:
