@@ -73,7 +73,7 @@ class Terminal:
             os.write(self.master, keys.encode())
         seen = ""
         while not (found := re.search(expected, ESCAPES.sub("", seen))):
-            if time.perf_counter() - self.began > 300:
+            if time.perf_counter() - self.began > 300 or re.search("(Learning|export|Discovery|Training) failed", seen):
                 sys.exit(f"{expected!r} did not appear after {keys!r}:\n{ESCAPES.sub('', seen)[-4000:]}")
             seen = seen[-40_000:] + self.read(1)
         self.found = found

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from time import monotonic
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from textual.content import Content
 from textual.style import Style
 
 from zsdc_tui.display import one_line, printable
+from zsdc_tui.sdk import Progress
 
 MUTED, FAINT, KEY = "$muted", "$faint", "bold $primary"
 GOOD, WARN, BAD = "$success", "$warning", "$error"
@@ -94,6 +96,13 @@ def bar(share: float, width: int, style: str) -> Content:
     halves = round(2 * width * min(max(share, 0), 1)) or int(share > 0)
     filled = "━" * (halves // 2) + "╸" * (halves % 2)
     return line((filled, style), ("━" * (width - len(filled)), "$panel"))
+
+
+def progress_bar(progress: Progress | None, width: int) -> Content:
+    if progress and progress.total and progress.done:
+        return bar(progress.done / progress.total, width, "$primary")
+    start = int(monotonic() * 24) % (width + 8) - 8  # a moving piece, where the end is unknown
+    return bar(0, width, "").stylize("$primary", max(start, 0), start + 8)
 
 
 def columns(values: Sequence[float], height: int, top: float) -> list[str]:

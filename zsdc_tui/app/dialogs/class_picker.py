@@ -17,7 +17,7 @@ class ClassPicker(Picker[str]):
     def __init__(
         self, session: Session, heading: str, then: Callable[[str], object], document: Document | None = None
     ) -> None:
-        shares = dict(document.proposals) if document else {}
+        shares = dict(document.proposals) if document and not document.in_audit else {}
         choices = [
             Choice(
                 info.name,

@@ -10,18 +10,11 @@ from textual.content import Content
 from zsdc_tui.app.background import Background, Result, explain
 from zsdc_tui.app.dialogs.dialog import Dialog
 from zsdc_tui.app.dialogs.message import Failure
-from zsdc_tui.app.drawing import MUTED, bar, line, plain, spread
+from zsdc_tui.app.drawing import MUTED, line, plain, progress_bar, spread
 from zsdc_tui.app.learner import Learner
 from zsdc_tui.app.widgets.bars import describe
 from zsdc_tui.app.widgets.canvas import Canvas
-from zsdc_tui.sdk import Cancelled, Progress
-
-
-def progress_bar(progress: Progress | None, width: int) -> Content:
-    if progress and progress.total and progress.done:
-        return bar(progress.done / progress.total, width, "$primary")
-    start = int(monotonic() * 24) % (width + 8) - 8  # a moving piece, where the end is unknown
-    return bar(0, width, "").stylize("$primary", max(start, 0), start + 8)
+from zsdc_tui.sdk import Cancelled
 
 
 class Job(Dialog, Generic[Result]):

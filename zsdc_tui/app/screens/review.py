@@ -6,30 +6,19 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
-from textual.content import Content
 
 from zsdc_tui import Document
 from zsdc_tui.app.background import Background
 from zsdc_tui.app.dialogs.class_picker import ClassPicker
-from zsdc_tui.app.dialogs.job import progress_bar
 from zsdc_tui.app.dialogs.queue_picker import QueuePicker
-from zsdc_tui.app.drawing import MUTED, folded, hint, line, notice, paragraph, plain
 from zsdc_tui.app.feed import Feed, Queue
 from zsdc_tui.app.screens.tab import UNDO_KEYS, Tab
 from zsdc_tui.app.session import Session
 from zsdc_tui.app.view import key
 from zsdc_tui.app.widgets import standing
-from zsdc_tui.app.widgets.bars import describe
 from zsdc_tui.app.widgets.canvas import Canvas
-from zsdc_tui.app.widgets.reader import Reader
+from zsdc_tui.app.widgets.card import Card
 from zsdc_tui.app.widgets.standing import DIGITS
-
-_ENDINGS = {
-    "default": ("Nothing is left to ask here.", "`q` chooses another queue, and `E` exports."),
-    "suspects": ("No decision looks wrong.", "`q` chooses another queue."),
-    "skipped": ("No skipped document is left to show.", "`q` chooses another queue."),
-    "audit": ("The audit is complete.", "`Q` shows the accuracy, and `q` chooses another queue."),
-}
 
 
 class ReviewScreen(Tab):
@@ -63,7 +52,7 @@ class ReviewScreen(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.feed = Feed(self, self.project, self._show)
-        self.reader = Reader(session, self._verdict_lines, self._empty_lines, id="reader")
+        self.reader = Card(session, self.feed)
         self._decisions: list[standing.Decided] = []
         self._proposed: dict[int, str] = {}
         self._labelled = 0
@@ -90,7 +79,6 @@ class ReviewScreen(Tab):
             yield Vertical(self.reader, self._panes[2])
 
     def start(self) -> None:
-        self.set_interval(0.1, lambda: self.feed.current or not self.session.learner.learning or self.reader.refresh())
         self._show()
 
     def arrive(self) -> None:
@@ -150,7 +138,7 @@ class ReviewScreen(Tab):
             self._move_on()
 
     def action_number(self, number: int) -> None:
-        for label, digit in self._digits().items():
+        for label, digit in self.reader.digits().items():
             if digit == number:
                 self._decide(label)
 
@@ -162,7 +150,7 @@ class ReviewScreen(Tab):
 
     def action_find(self) -> None:
         if document := self.feed.current:
-            self.open(ClassPicker(self.session, f"The class of #{document.key}", self._decide, self._open_to(document)))
+            self.open(ClassPicker(self.session, f"The class of #{document.key}", self._decide, document))
 
     def action_skip(self) -> None:
         if self.feed.current:
@@ -218,16 +206,6 @@ class ReviewScreen(Tab):
         document = self.feed.current
         return document.label if document and not document.in_audit else None
 
-    def _open_to(self, document: Document) -> Document | None:
-        return None if document.in_audit else document
-
-    def _digits(self) -> dict[str, int]:
-        """A few classes keep their numbers. With more, the numbers go to the proposals on screen."""
-        names, document = self.session.names, self.feed.current
-        if len(names) > DIGITS:
-            names = [proposal.label for proposal in document.proposals] if document else []
-        return {name: number for number, name in enumerate(names, 1)}
-
     def _decide(self, label: str | None) -> None:
         if document := self.feed.current:
             self.project.review.decide(document.key, label)
@@ -245,50 +223,10 @@ class ReviewScreen(Tab):
             self._panes[2].refresh()
 
     def _show(self) -> None:
-        document, before, queue = self.feed.current, self.reader.document, self.feed.queue
-        self.reader.show(document, self.feed.words.get(document.key) if document else None)
-        title = line(f"#{document.key}") if document else line("Review")
-        if document and document.reason:
-            title += plain(f"· asked because {document.reason}", f"not bold {MUTED}").pad_left(1)
-        self.reader.border_title = title
-        self.reader.border_subtitle = plain(queue.label or queue.kind.replace("default", ""))
+        document, before = self.feed.current, self.reader.document
+        self.reader.follow()
         if not (document and before and document.in_audit == before.in_audit) and self.ready.is_set():
             self.refresh_bindings()
-
-    def _verdict_lines(self, width: int, height: int) -> list[Content]:
-        document = self.feed.current
-        if document is None:
-            return []
-        lines = []
-        if document.label_source in ("human", "bulk") and document.label:
-            said = line(("Decided as ", MUTED), plain(document.label, f"bold {self.session.hue(document.label)}"))
-            lines += folded(said + hint("." if document.in_audit else "; `a` keeps that."), width)
-        if document.in_audit:
-            how = "its number" if len(self.session.names) <= DIGITS else "`l`"
-            ask = f"The audit is blind, so there is no proposal. Give the class with {how}, or `0` if none fits."
-            return lines + folded(hint(ask), width)
-        most = 3 if len(self.session.names) <= DIGITS else DIGITS
-        lines += self.reader.proposals(width, self._digits(), most) or [hint("No proposal. `l` finds a class.")]
-        described = {info.name: info.description for info in self.session.classes}.get(document.label or "")
-        if described and height > 20:
-            lines += [line(), *paragraph(f"{document.label}: {described}", width, f"italic {MUTED}")[:2]]
-        return lines
-
-    def _empty_lines(self, width: int, height: int) -> list[Content]:
-        learner, status, detail = self.session.learner, self.session.status, ""
-        said: tuple[str, ...]
-        if status and not status.documents + status.source_documents:
-            said = "There are no documents yet.", "Press `D` for Data, and import a file."
-        elif len(self.session.names) < 2:
-            said = "Review needs two classes or more.", "Press `C` to name them, or `G` to discover some."
-        elif detail := learner.failure or self.feed.failure:
-            said = "There are no proposals.", "`r` tries again, and `S` opens Settings."
-        elif self.feed.queue.kind == "default" and (learner.learning or not (status and status.has_proposals)):
-            lines = notice(f"{describe(learner.progress)}…", "Proposals are on their way.", width=width, height=height)
-            return [*lines, progress_bar(learner.progress, 28).pad_left((width - 28) // 2)]
-        else:
-            said = _ENDINGS[self.feed.queue.kind] if self.feed.exhausted else ("Choosing a document…",)
-        return notice(*said, detail=detail, width=width, height=height)
 
 
 def _answered(document: Document) -> object:

@@ -75,7 +75,7 @@ class KeyBar(Canvas):
                 shown.setdefault(binding.action, binding)
         lasting = [binding for binding in shown.values() if binding.action.startswith(("app.", "turn"))]
         right, left = line(*map(self._entry, lasting)), line()
-        for binding in shown.values():
+        for binding in sorted(shown.values(), key=lambda binding: binding.action == "close"):
             entry = self._entry(binding)
             if binding not in lasting and left.cell_length + entry.cell_length + right.cell_length <= width:
                 left += entry
