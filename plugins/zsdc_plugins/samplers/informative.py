@@ -3,16 +3,15 @@
 import numpy as np
 from numpy.random import Generator
 
-from zsdc_tui.sdk import Context, Corpus, Floats, Ints, Pick, Pool, checkpoint
+from zsdc_tui.sdk import Context, Corpus, Floats, Ints, Pick, Pool, Ranking, checkpoint
 
 SHORTLIST = 1000
 MOST_ANSWERED = 500  # earlier answers that are taken into account, beyond what the proposals already show
-MOST_CHOSEN = 200  # a longer batch goes on in order of weighted chance
-DOUBT = 1.5
-RARITY = 0.5
-NOISE = 0.3
-OWN = 1.5
-UNSEEN = 1.0
+MOST_CHOSEN = 200  # a longer batch goes on by weighted chance
+OWN = 0.5
+NOISE = 0.2  # the variance of an answer
+SEARCH = 0.2  # the most of a batch that looks for rare classes
+PATIENCE = 20  # answers a class, after which one that has none is taken to be absent
 
 
 class Informative:
@@ -21,29 +20,42 @@ class Informative:
 
     def sample(self, corpus: Corpus, pool: Pool, count: int, rng: Generator) -> list[Pick]:
         ranking, labels = pool.ranking[pool.candidates], pool.task.labels
-        doubt = np.clip(1 - ranking.margins, 1e-3, 1)
-        classes = np.maximum(ranking.best, 0)
-        unseen = np.bincount(labels[labels >= 0], minlength=len(pool.task.classes))[classes] == 0
-        stake = doubt**DOUBT * (np.bincount(classes)[classes] + 10.0) ** -RARITY * np.where(unseen, UNSEEN, 1)
-        order = np.argsort(rng.exponential(size=len(stake)) / stake)
-        shortlist = order[:SHORTLIST]
+        answered, best = np.flatnonzero(labels >= 0), np.maximum(ranking.best, 0)
+        sizes = np.bincount(best, minlength=len(pool.task.classes))
+        sought = _likeliest_of_rare(ranking, sizes, labels[answered], rng)[: round(SEARCH * count)]
 
-        answered = rng.permutation(np.flatnonzero(labels >= 0))[:MOST_ANSWERED]
-        places = corpus.space.places
-        shared = _unexplained(places[pool.candidates[shortlist]], places[answered])
+        doubt = np.clip(1 - ranking.margins, 1e-3, 1)
+        stake = doubt / np.sqrt(sizes[best] + 10)  # a mistake costs a small class more
+        order = np.argsort(rng.exponential(size=len(stake)) / stake)
+        order = order[~np.isin(order, sought)]
+        shortlist, places = order[:SHORTLIST], corpus.space.places
+        known = np.concatenate([rng.permutation(answered)[:MOST_ANSWERED], pool.candidates[sought]])
+        covariance = _unexplained(places[pool.candidates[shortlist]], places[known])
         # A shortlisted document stands for those that were as likely to be drawn and were not.
         stands_for = np.maximum(stake[shortlist], stake.sum() / SHORTLIST).astype(np.float32)
-        chosen = shortlist[_greedy(shared, stands_for, doubt[shortlist] ** OWN, min(count, MOST_CHOSEN))]
-        chosen = np.concatenate([chosen, order[~np.isin(order, chosen)]])[:count]
+        chosen = shortlist[_greedy(covariance, stands_for, doubt[shortlist] ** OWN, min(count, MOST_CHOSEN))]
 
-        def reason(row: int) -> str:
-            if ranking.best[row] < 0 or ranking.misfits[row]:
-                return "it seems to fit no class"
-            if ranking.margins[row] < 0.3:
-                return "two classes are close"
-            return "its class has no answer yet" if unseen[row] else "it is like many unsure documents"
+        rows = np.concatenate([sought, chosen, order[~np.isin(order, chosen)]])[:count]
+        return [Pick(int(pool.candidates[row]), _reason(ranking, row, row in sought)) for row in rows]
 
-        return [Pick(int(pool.candidates[row]), reason(row)) for row in chosen]
+
+def _reason(ranking: Ranking, row: int, sought: bool) -> str:
+    if sought:
+        return "it may be of a rare class that has no answer yet"
+    if ranking.best[row] < 0 or ranking.misfits[row]:
+        return "it seems to fit no class"
+    return "two classes are close" if ranking.margins[row] < 0.3 else "it is like many unsure documents"
+
+
+def _likeliest_of_rare(ranking: Ranking, sizes: Ints, answers: Ints, rng: Generator) -> Ints:
+    """For each small class without an answer, the row that gives it the most probability, even as a runner-up."""
+    if len(answers) > PATIENCE * len(sizes):
+        return np.empty(0, int)
+    rare = np.setdiff1d(np.flatnonzero(sizes < sizes.mean() / 2), answers)
+    rows, places = np.nonzero(np.isin(ranking.classes, rare))
+    order = np.argsort(-ranking.probabilities[rows, places], kind="stable")
+    firsts = np.unique(ranking.classes[rows, places][order], return_index=True)[1]
+    return rng.permutation(np.unique(rows[order[firsts]]))
 
 
 def _unexplained(points: Floats, answered: Floats) -> Floats:

@@ -1,22 +1,21 @@
-"""The default selector: class names, refined on the corpus, and corrected by decisions."""
+"""The default selector: class names, refined on the corpus, and corrected by decisions. See docs/methods.md."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 from numpy.random import Generator
 from xxhash import xxh3_64_hexdigest
 
-from zsdc_plugins.selectors.refine.confidence import calibrated
+from zsdc_plugins.selectors.refine.confidence import UNSEEN, calibrated, sharpening
 from zsdc_plugins.selectors.refine.decisions import with_decisions
-from zsdc_plugins.selectors.refine.discriminant import surest
 from zsdc_plugins.selectors.refine.evidence import gather
-from zsdc_plugins.selectors.refine.misfits import misfit
+from zsdc_plugins.selectors.refine.misfits import plain_misfits, strangeness
 from zsdc_plugins.selectors.refine.names import from_names
+from zsdc_plugins.selectors.refine.self_training import surest
 from zsdc_tui.sdk import Arrays, Bools, Context, Corpus, Fit, Floats, Ranking, Scores, Task
 
-OTHER = 0.28
-MISFIT = 0.45
-REPRESENTED = 0.05  # the share of each class that is selected whatever the threshold
+REPRESENTED = 0.05  # the share of each class that is selected at any threshold
 
 
 class Refine:
@@ -26,17 +25,20 @@ class Refine:
     def fit(self, corpus: Corpus, task: Task, rng: Generator) -> Fit:
         inputs = list(task.classes), xxh3_64_hexdigest(task.seeds.astype(np.int32).tobytes())
         start = corpus.remember("refine", lambda: _start(corpus, task), inputs)
-        shares, misfits = start["shares"], start["misfit"]
-        if (task.labels >= 0).any() or len(task.rejected):
-            shares, misfits = with_decisions(corpus.space, task, shares, start["anchor"], misfits)
-        probabilities = calibrated(shares, task)
-        extension = cache(lambda: corpus.space.extend(np.column_stack([shares, misfits])))
+        shares, misfits, answers = start["shares"], start["misfits"], int((task.labels >= 0).sum())
+        if answers or len(task.rejected):
+            shares, misfits = with_decisions(corpus, task, shares, start["anchor"], misfits)
+        probabilities = calibrated(shares, sharpening(corpus.space, shares, answers))
+
+        @cache
+        def extension() -> Callable[[Corpus], Floats]:
+            return corpus.space.extend(np.column_stack([probabilities, misfits]))
 
         def score(documents: Corpus) -> Scores:
-            values = extension()(documents)
-            return Scores(calibrated(values[:, :-1], task), misfits=values[:, -1] > MISFIT)
+            rows, known = extension()(documents), ~_blank(corpus, documents)
+            return Scores(calibrated(rows[:, :-1], UNSEEN) * known[:, None], misfits=rows[:, -1] > 0.5)
 
-        return Fit(Scores(probabilities, misfits=misfits > MISFIT), score)
+        return Fit(Scores(probabilities * ~start["blank"][:, None], misfits=misfits > 0.5), score)
 
     def select(self, ranking: Ranking) -> Bools:
         fitting = (ranking.best >= 0) & ~ranking.misfits
@@ -46,18 +48,24 @@ class Refine:
 
 def _start(corpus: Corpus, task: Task) -> Arrays:
     """All that follows from the classes and the seeds."""
-    named = np.flatnonzero([not info.other for info in task.classes])
+    is_other = np.array([info.other for info in task.classes])
+    named = np.flatnonzero(~is_other)
     seeds = np.where(np.isin(task.seeds, named), np.searchsorted(named, task.seeds), -1)
     evidence = gather(corpus, [task.classes[place] for place in named], seeds)
-    shares, anchor = from_names(corpus.space, evidence)
-    chance = misfit(corpus.space, evidence.scores, shares)
-    if len(named) < len(task.classes):
-        other = next(place for place, info in enumerate(task.classes) if info.other)
-        odds = (chance / (1 - chance + 1e-6) * (1 - OTHER) / OTHER) ** 3
-        share = np.where(task.seeds == other, 0.9, odds / (1 + odds)).astype(np.float32)
-        column = share * (shares.max(1) + 0)
-        shares = np.insert(shares * (1 - share[:, None]), other, column, axis=1)
+    shares, anchor = from_names(corpus, evidence)
+    strange = strangeness(corpus.space, evidence.scores, shares.argmax(1))
+    strange[seeds >= 0], strange[(task.seeds >= 0) & (seeds < 0)] = -3, 3
+    misfits = plain_misfits(corpus.space, evidence.scores, shares.argmax(1), strange) & ~is_other.any()
+    for other in np.flatnonzero(is_other):  # it comes first just where `strange` is above 0
+        shares = np.insert(shares, other, shares.max(1) * np.exp(np.minimum(1.5 * strange, 2.5)), axis=1)
         shares /= shares.sum(1, keepdims=True)
-        anchor = np.insert(anchor, other, anchor.max(1) + np.log(odds + 1e-3) / 3, axis=1)
-        chance = np.zeros_like(chance)
-    return {"shares": shares, "anchor": anchor, "misfit": chance}
+        anchor = np.insert(anchor, other, anchor.max(1) + strange / 2, axis=1)
+    return {"shares": shares, "anchor": anchor, "misfits": misfits.astype(np.float32), "blank": _blank(corpus, corpus)}
+
+
+def _blank(corpus: Corpus, documents: Corpus) -> Bools:
+    """The documents in which neither the embedder nor the corpus knows a word. They get no proposal."""
+    blank: Bools = np.asarray(~documents.vectors.any(1))
+    tokens = [documents.tokens[row] for row in np.flatnonzero(blank)]
+    blank[blank.copy()] = corpus.terms.transform(tokens).getnnz(1) == 0
+    return blank

@@ -1,8 +1,27 @@
+"""From shares, which only rank the classes, to probabilities that mean what they say."""
+
 import numpy as np
 
-from zsdc_tui.sdk import Floats, Task
+from zsdc_tui.sdk import Floats
+from zsdc_tui.sdk.space import Space
+
+UNSEEN = 1.65  # the power that undoes the blur in probabilities carried over from neighbours
 
 
-def calibrated(shares: Floats, task: Task) -> Floats:
-    raised = (np.maximum(shares, 0) + 0.05 / shares.shape[1]) ** 1.3
-    return raised / raised.sum(1, keepdims=True)
+def sharpening(space: Space, shares: Floats, answers: int) -> float:
+    """The power for `calibrated`: higher with more answers, and where neighbours mostly get the same class.
+
+    The answers cannot set it themselves: they were asked about for being hard.
+    """
+    best, graph = shares.argmax(1), space.graph
+    own = graph.diagonal().sum()
+    alike = graph.data[best[graph.indices] == np.repeat(best, np.diff(graph.indptr))].sum()
+    chance = np.square(np.bincount(best) / len(best)).sum()
+    kappa = ((alike - own) / (len(best) - own + 1e-6) - chance) / (1 - chance + 1e-6)
+    return float((1 + 0.55 * answers / (answers + 60)) * np.sqrt(max(kappa, 0.15) / 0.7))
+
+
+def calibrated(shares: Floats, power: float) -> Floats:
+    raised = (np.maximum(shares, 0) + min(0.003, 0.2 / shares.shape[1])) ** power
+    probabilities: Floats = raised / raised.sum(1, keepdims=True)
+    return probabilities

@@ -12,11 +12,10 @@ from zsdc_tui.sdk.numerics import unit
 CONTEXTS = 24  # scraps of the corpus that each phrase is embedded in
 MOST_STRINGS = 2400  # phrases × contexts
 COMMON_WORDS = 3000
-DENOISE = 1.0
 RELATED = 0.25  # weights beside meaning's 1
 LITERAL = 2.5
 SEED = 4.0
-EVEN = 0.5
+FEW = 10  # documents, below which a corpus says little about itself
 _WORD_BREAK = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
@@ -36,7 +35,7 @@ def gather(corpus: Corpus, classes: Sequence[ClassInfo], seeds: Ints) -> Evidenc
     meaning = corpus.vectors @ _directions(corpus.vectors, names - (names.mean(0) if len(names) > 1 else background)).T
     scores = _standard(_standard(meaning) + RELATED * _standard(related) + LITERAL * literal)
     # A name close to everything, or to nothing, should have as much say as any other.
-    scores = _standard(scores / (scores.std(0) + 1e-6) ** EVEN)
+    scores = _standard(scores / np.sqrt(_spread(scores)))
 
     presence = _top(corpus.vectors @ unit(names - background).T, 5) + word_fit + _top(literal, 2) / 10
     presence /= max(np.quantile(presence, 0.6), 1e-6)
@@ -96,9 +95,9 @@ def _in_context(corpus: Corpus, phrases: list[str]) -> tuple[Floats, Floats]:
 def _directions(vectors: Floats, names: Floats) -> Floats:
     """The names, turned away from directions in which the documents hardly differ and a match is chance."""
     centred = vectors - vectors.mean(0)
-    spread = (centred.T @ centred).astype(np.float64)
-    floor = DENOISE * np.trace(spread) / len(spread) + 1e-9
-    return unit((spread @ np.linalg.solve(spread + floor * np.eye(len(spread)), names.T)).T.astype(np.float32))
+    sphere = np.eye(vectors.shape[1]) / vectors.shape[1]
+    spread = centred.T @ centred + FEW * sphere
+    return unit((spread @ np.linalg.solve(spread + np.trace(spread) * sphere, names.T)).T.astype(np.float32))
 
 
 def _related_words(corpus: Corpus, phrases: _Phrases) -> tuple[Floats, Floats]:
@@ -138,8 +137,15 @@ def _contrast(scores: Floats) -> Floats:
 
 def _standard(scores: Floats) -> Floats:
     contrasts = _contrast(scores)
-    standard: Floats = contrasts / (contrasts.var(0).mean() ** 0.5 + 1e-6)
+    standard: Floats = contrasts / np.sqrt(np.square(_spread(contrasts)).mean())
     return standard
+
+
+def _spread(scores: Floats) -> Floats:
+    """Each column's standard deviation, which in a handful of documents leans on the size of all the scores."""
+    doubt = FEW / (len(scores) + FEW)
+    spread: Floats = np.sqrt((1 - doubt) * scores.var(0) + doubt * np.square(scores).mean()) + 1e-6
+    return spread
 
 
 def _top(scores: Floats, count: int) -> Floats:

@@ -1,20 +1,45 @@
-"""How likely each document is to fit none of the classes."""
+"""Which documents seem to fit no class: those in natural groups that no class claims."""
 
 import numpy as np
+import scipy.sparse as sp
 
-from zsdc_tui.sdk import Floats
-from zsdc_tui.sdk.numerics import ranks_within
+from zsdc_plugins.selectors.refine.self_training import membership
+from zsdc_tui.sdk import Bools, Floats, Ints, checkpoint
+from zsdc_tui.sdk.numerics import ranks_within, unit
 from zsdc_tui.sdk.space import Space
 
+GROUPINGS = 6
+CORE = 0.15  # about the share of a class that counts as its best matches
 
-def misfit(space: Space, scores: Floats, shares: Floats) -> Floats:
-    best, rows = shares.argmax(1), np.arange(len(shares))
-    around = space.smooth(scores - scores.mean(0), 0.8, 8)
-    own = around[rows, best]
-    around[rows, best] = -np.inf
-    lead = own - around.max(1) if shares.shape[1] > 1 else own
-    most = np.maximum(3, np.minimum(0.15 * len(best) / shares.shape[1], np.bincount(best)[best] / 3))
-    cores = (ranks_within(best, -own) < most).astype(np.float32)
-    nearness = np.log(space.smooth(cores, 0.95, 25) + 1e-3)
-    chance: Floats = 1 / (1 + np.exp(0.76 * lead + 0.55 * nearness + 1.96))
-    return chance
+
+def strangeness(space: Space, evidence: Floats, best: Ints) -> Floats:
+    """Above 0 where a document's groups hold few of any class's best matches, and no name leads in them."""
+    size, count = evidence.shape
+    # A class swollen by strangers must not get best matches in proportion.
+    most = np.maximum(3, CORE * np.sqrt(np.bincount(best)[best] * size / count))
+    cores = ranks_within(best, -evidence[np.arange(size), best]) < most
+    values = np.column_stack([cores / cores.mean(), evidence - evidence.mean(0) / 2]).astype(np.float32)
+    points, claimed = unit(space.places[:, : max(64, count)]), np.zeros(size, np.float32)
+    for seed in range(GROUPINGS):
+        members = _grouping(points, min(size, 3 * count // 2 + 2), seed)
+        means = members.T @ values / (members.T @ np.ones((size, 1), np.float32) + 1e-6)
+        leaders = np.sort(means[:, 1:], axis=1)[:, -2:]
+        lead = leaders[:, -1] - (leaders[:, 0] if count > 1 else 0)
+        claimed += members @ (3 * np.log(means[:, 0] + 0.05) + 1.4 * lead)
+    return space.smooth(-claimed / GROUPINGS, 0.5, 3)
+
+
+def plain_misfits(space: Space, evidence: Floats, best: Ints, strange: Floats) -> Bools:
+    """For when nobody has said that there are any: very strange, and among documents whose evidence is divided."""
+    agreement = space.smooth((evidence.argmax(1) == best).astype(np.float32), 0.85, 10)
+    return (strange > 1) & (agreement < 0.6)
+
+
+def _grouping(points: Floats, count: int, seed: int) -> sp.csr_matrix:
+    """Documents × groups, by spherical k-means. The seed is not the run's, as the result is remembered under none."""
+    centres = points[np.random.default_rng(seed).choice(len(points), count, replace=False)]
+    for _ in range(12):
+        checkpoint()
+        members = membership((points @ centres.T).argmax(1), np.ones(len(points), np.float32), count)
+        centres = unit(members.T @ points)
+    return members

@@ -5,19 +5,19 @@ import numpy as np
 from zsdc_tui.sdk import Floats, Ints
 
 MOST_LANDMARKS = 700  # the fit is exact up to this many decisions, and linear in their number after it
-NOISE = 0.25
+NOISE = 0.5  # the variance of a fully trusted decision
 
 
 class Residuals:
     def __init__(self, points: Floats, decided: Ints, trust: Floats) -> None:
-        """`decided` comes with the documents that best stand for the rest first."""
+        """The first of `decided` become the landmarks, so those should come from every class."""
         self._decided = decided
         landmarks = decided[:MOST_LANDMARKS]
         self._kernel = _kernel(points, points[landmarks])
         among = self._kernel[landmarks].astype(np.float64) + 1e-3 * np.eye(len(landmarks))
         whitener = np.linalg.inv(np.linalg.cholesky(among)).T.astype(np.float32)
         features = self._kernel[decided] @ whitener
-        weighted = features * trust[:, None]
+        weighted = features * trust[:, None].astype(np.float32)
         precision = (weighted.T @ features).astype(np.float64) + NOISE * np.eye(len(landmarks))
         self._whitener, self._solver = whitener, np.linalg.inv(precision).astype(np.float32) @ weighted.T
         self._leverage = np.einsum("ij,ji->i", features, self._solver)[:, None]
