@@ -65,6 +65,7 @@ class Project:
         return project
 
     def close(self) -> None:
+        """A `with` block does this too. Nothing waits to be saved."""
         self._workspace.database.close()
 
     def __enter__(self) -> Self:
@@ -94,6 +95,7 @@ class Project:
 
     @property
     def configuration(self) -> configuring.Configuration:
+        """The plugins, options, seed and language in effect."""
         return configuring.configuration(self._toolkit)
 
     def configure(
@@ -130,6 +132,7 @@ class Project:
         return self._proposer.reached() >= _REACH[extent]
 
     def status(self) -> status.Status:
+        """Counts, each class's health, the progress curve, and notes on what to do."""
         return status.status(self._proposer)
 
     def export(

@@ -88,8 +88,8 @@ def test_refused_classes_change_nothing(project, names, cause):
 
 
 def test_status_names_a_starving_class_and_close_names(project):
-    project.classes.add("volcanic geology", "billings")
+    project.classes.add("volcanic geology", "my account")
     notes = " ".join(project.status().notes)
     assert "Starving" in notes
     assert "volcanic geology" in notes
-    assert "billing and billings" in notes
+    assert "account and my account" in notes

@@ -21,8 +21,8 @@ def _option(*names: str, metavar: str, help: str) -> Any:
 
 ProjectFile = Annotated[Path, typer.Argument(metavar="PROJECT", help="A .zsdc file.", readable=False)]
 Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files, folders, or - for stdin.", readable=False)]
-Output = Annotated[Path, _option("-o", "--output", metavar="OUT", help="Where to write, or - for stdout.")]
-MaybeOutput = Annotated[Path | None, _option("-o", "--output", metavar="OUT", help="Where to write, or - for stdout.")]
+Output = Annotated[str, _option("-o", "--output", metavar="OUT", help="Where to write, or - for stdout.")]
+MaybeOutput = Annotated[str | None, _option("-o", "--output", metavar="OUT", help="Where to write, or - for stdout.")]
 KeptProject = Annotated[Path | None, _option("--project", metavar="PROJECT", help="Keep the work in this project.")]
 Format = Annotated[str | None, _option("--format", metavar="NAME", help="The exporter, if not the extension's.")]
 Raw = Annotated[bool, typer.Option("--raw", help="Leave CSV cells that a spreadsheet would run as they are.")]

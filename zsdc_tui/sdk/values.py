@@ -108,7 +108,7 @@ class Ranking:
         return self.probabilities[:, 0]
 
     @classmethod
-    def of(cls, scores: Scores, depth: int = 3) -> Ranking:
+    def of(cls, scores: Scores, depth: int = 5) -> Ranking:
         left = np.array(scores.probabilities, np.float32)
         rows = np.arange(len(left))
         classes, best = np.empty((len(left), depth), np.int16), np.empty((len(left), depth), np.float32)

@@ -80,6 +80,7 @@ class Audit:
         return count
 
     def report(self) -> AuditReport:
+        """The accuracy that the answers so far show."""
         ledger = self._workspace.ledger()
         return report(self._proposer.labels(Reach.ALL if ledger.decided[ledger.audit_keys].any() else None))
 

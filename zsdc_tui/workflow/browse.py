@@ -39,12 +39,14 @@ class Browser:
         return list(dict.fromkeys(name for file in files for name in file.columns if name not in file.text_columns))
 
     def get(self, keys: Sequence[int] | Ints) -> list[rows.Document]:
+        """The documents with their labels, in the order given."""
         return rows.documents(
-            self._workspace, self._proposer.labels(Reach.ALL), rows.checked_keys(self._workspace, keys)
+            self._workspace, self._proposer.labels(Reach.ALL), rows.checked_keys(self._workspace.catalog(), keys)
         )
 
     def text(self, key: int) -> str:
-        return self._workspace.documents.texts(rows.checked_keys(self._workspace, [key]))[0]
+        """One document's text, which needs no proposals."""
+        return self._workspace.documents.texts(rows.checked_keys(self._workspace.catalog(), [key]))[0]
 
     def find(
         self,
@@ -91,7 +93,7 @@ class Browser:
     def similar(self, key: int, count: int = 20) -> Ints:
         """The keys of the texts nearest in meaning, nearest first."""
         catalog, toolkit = self._workspace.catalog(), self._proposer.toolkit
-        own = catalog.original[rows.checked_keys(self._workspace, [key])]
+        own = catalog.original[rows.checked_keys(self._workspace.catalog(), [key])]
         keys, corpus = self._working()
         target = toolkit.corpus(own)
         closeness = corpus.vectors @ target.vectors[0]

@@ -1,5 +1,6 @@
 """Runs one function over many chunks, in order: here, or on a Dask cluster."""
 
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -23,7 +24,7 @@ def use_scheduler(address: str) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
-        raise PluginError("A scheduler needs Dask.", 'Install it with: pip install ".[dask]"') from None
+        raise PluginError("A scheduler needs Dask.", "Install it with: pip install 'zsdc-tui[dask]'") from None
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -44,7 +45,8 @@ def run_chunks(work: Callable[[Chunk], Result], chunks: Iterable[Chunk], threads
     """`work(chunk)` for each chunk. Only a few are held at once."""
     if client := _client.get():
         # A task's result, unlike scattered data, is made again if its worker dies.
-        remote = client.submit(lambda: work, pure=False)
+        with warnings.catch_warnings(action="ignore"):  # Dask would advise scattering it
+            remote = client.submit(lambda: work, pure=False)
         ahead = 2 * max(1, sum(client.nthreads().values()))
         yield from _in_order((client.submit(partial(_apply, chunk), remote, pure=False) for chunk in chunks), ahead)
     elif threads > 1:

@@ -77,6 +77,7 @@ class Classes:
 
     @property
     def names(self) -> list[str]:
+        """In the order in which they were first added."""
         return list(self._workspace.ledger().names)
 
     def add(self, *classes: str | ClassInfo) -> None:
@@ -131,6 +132,7 @@ class Classes:
             self._record(summary, [replace(version, info=info)] * (info != was))
 
     def rename(self, name: str, new_name: str) -> None:
+        """Its decisions follow."""
         self.edit(name, new_name=new_name)
 
     def merge(self, *names: str, into: str) -> None:
@@ -159,6 +161,7 @@ class Classes:
         return undoing.undo(self._workspace, ["classes"])
 
     def redo(self) -> undoing.Step | None:
+        """Brings back the change that was last undone, if no other was made since."""
         return undoing.redo(self._workspace, ["classes"])
 
     def _record(self, summary: str, versions: Sequence[ClassVersion]) -> None:

@@ -67,6 +67,7 @@ class Groups:
         return self._named(np.where(parts > 1, parts - 1 + len(grouping.groups), grouping.numbers))
 
     def latest(self) -> Grouping | None:
+        """What `discover` or `split` last returned, in any process."""
         arrays, catalog = self._workspace.cache.get("groups"), self._workspace.catalog()
         if not arrays or str(arrays["documents"]) != catalog.stamp(len(arrays["numbers"])):
             return None

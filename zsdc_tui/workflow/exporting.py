@@ -59,7 +59,7 @@ def prepare_output(
     workspace: Workspace, path: Path | str, format: str | None, inputs: Sequence[Path | str] = ()
 ) -> Plugin:
     """The exporter for an output, which is checked now so that no long work is done in vain."""
-    plugin = exporter_for(Path(path), format)
+    plugin = exporter_for(Path(path), format or ("huggingface" if str(path).endswith("/") else None))
     check_output(Path(path), plugin, [*workspace.protected_paths(), *map(Path, inputs)])
     return plugin
 

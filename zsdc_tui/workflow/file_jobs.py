@@ -14,10 +14,9 @@ from zsdc_tui.workflow.classes import MOST_CLASSES, Classes, check_classes, pars
 from zsdc_tui.workflow.discover import Group, Grouping, Groups, name_groups
 from zsdc_tui.workflow.importing import ImportReport, import_files
 from zsdc_tui.workflow.labels import MODEL
-from zsdc_tui.workflow.model import Model
+from zsdc_tui.workflow.model import Model, rank_documents
 from zsdc_tui.workflow.propose import Proposer, Reach, too_few_classes
 from zsdc_tui.workflow.reading import ReadOptions
-from zsdc_tui.workflow.writing import write_dataset
 
 Paths = Sequence[Path | str]
 
@@ -75,15 +74,14 @@ class FileJobs:
         workspace = self._workspace
         plugin = exporting.prepare_output(workspace, output, format, files)
         imports = import_files(workspace, files, reading)
-        ranking, keys = model.rank(workspace.catalog(), workspace.documents.texts), _keys(imports)
+        ranking, keys = rank_documents(model, workspace), _keys(imports)
 
         def added(part: Ints) -> dict[str, Sequence[Any]]:
             best = ranking.best[part]
             return rows.as_label_columns(model.classes, best, ranking.confidence[part], np.where(best < 0, -1, MODEL))
 
         dataset = rows.dataset(workspace, keys, added, as_text=False, classes=model.classes)
-        options, inputs = workspace.settings().options, workspace.protected_paths()
-        written = write_dataset(dataset, Path(output), plugin, model.context, options, inputs)
+        written = exporting.write(self._toolkit, dataset, output, plugin)
         counts, notes = np.bincount(ranking.best[keys] + 1, minlength=len(model.classes) + 1)[1:], written.notes
         if len(workspace.catalog().distinct) > sampling.WHOLE:
             notes = ["The model read a sample and the hardest rows, and taught a faster one the rest.", *notes]

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from zsdc_tui.sdk import InputError, Ints, Skip, Values, stage
+from zsdc_tui.sdk import InputError, Ints, OptionValue, Skip, Values, stage
 from zsdc_tui.sdk.shape import peek
 from zsdc_tui.store.documents import Digests, ImportedFile
 from zsdc_tui.workflow.cells import mended, text_of
@@ -60,9 +60,14 @@ class Preview:
     rows: list[Values]
 
 
-def preview_file(path: Path | str, reading: ReadOptions | None = None, rows: int = 20) -> Preview:
+def preview_file(
+    path: Path | str,
+    reading: ReadOptions | None = None,
+    rows: int = 20,
+    settings: Mapping[str, OptionValue] | None = None,
+) -> Preview:
     """A file's first rows as they would be read. Raises `TextColumnError` if the text column must be chosen."""
-    with open_table(path, reading or ReadOptions(), {}) as incoming:
+    with open_table(path, reading or ReadOptions(), settings or {}) as incoming:
         first = [mended(values) for _, values in islice(incoming.rows, rows)]
         return Preview(incoming.format, incoming.encoding, incoming.columns, incoming.text_columns, first)
 

@@ -32,6 +32,7 @@ from zsdc_tui.workflow.cells import mended
 from zsdc_tui.workflow.chunks import run_chunks, split
 from zsdc_tui.workflow.digests import digests_of
 from zsdc_tui.workflow.guards import TEXTS_A_CHUNK, GuardedEmbedder, GuardedTokenizer
+from zsdc_tui.workflow.workspace import Workspace
 from zsdc_tui.workflow.writing import check_output, whole
 
 FORMAT = 1
@@ -68,14 +69,12 @@ class Model:
 
     @property
     def classes(self) -> list[str]:
+        """Those that had examples."""
         return self.card.classes
-
-    @property
-    def context(self) -> Context:
-        return Context(self.card.language, self.card.multilingual, self.card.seed, self._tokenizer)
 
     @classmethod
     def load(cls, folder: Path | str) -> "Model":
+        """Reads a model folder, and runs no code from it."""
         folder = Path(folder).absolute()
         card = _read_card(folder)
 
@@ -114,11 +113,11 @@ class Model:
         """A prediction for each text."""
         given = ["", *map(mended, [texts] if isinstance(texts, str) else texts)]
         digests = digests_of(given) * np.array([bool(text.strip()) for text in given])
-        ranking = self.rank(Catalog((), digests), lambda keys: [given[key] for key in keys.tolist()])
+        ranking = self._rank(Catalog((), digests), lambda keys: [given[key] for key in keys.tolist()])
         pairs = zip(ranking.best[1:].tolist(), ranking.confidence[1:].tolist(), strict=True)
         return [Prediction(self.classes[c], round(sure, 4)) if c >= 0 else Prediction(None, None) for c, sure in pairs]
 
-    def rank(self, catalog: Catalog, read: Callable[[Ints], list[str]]) -> Ranking:
+    def _rank(self, catalog: Catalog, read: Callable[[Ints], list[str]]) -> Ranking:
         """By key. Past the working set's size, a student of this classifier takes the easy documents."""
 
         def teacher(keys: Ints) -> Scores:
@@ -139,6 +138,10 @@ class Model:
         corpus = Corpus(texts, self.card.language, self._tokenizer, self._embedder)
         with blame("classifier", self.card.plugins["classifier"]):
             return check_probabilities(self._classifier.predict(corpus), len(texts), len(self.classes))
+
+
+def rank_documents(model: Model, workspace: Workspace) -> Ranking:
+    return model._rank(workspace.catalog(), workspace.documents.texts)
 
 
 def _read_card(folder: Path) -> ModelCard:

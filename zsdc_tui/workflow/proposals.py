@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from zsdc_tui.sdk import Arrays, Bools, Floats, Ints, Ranking
+from zsdc_tui.version import __version__
 
 
 @dataclass(frozen=True)
@@ -27,14 +28,13 @@ class Proposals:
     def pack(self) -> Arrays:
         parts = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "ranking"}
         parts |= {f"ranking_{field.name}": getattr(self.ranking, field.name) for field in fields(Ranking)}
-        return {name: np.asarray(part) for name, part in parts.items()}
+        return {name: np.asarray(part) for name, part in {**parts, "version": __version__}.items()}
 
     @classmethod
     def unpack(cls, arrays: Arrays) -> "Proposals | None":
-        """None if another version of zsdc wrote them otherwise."""
+        """None if another version of zsdc wrote them."""
         parts: dict[str, Any] = {name: array if array.ndim else array.item() for name, array in arrays.items()}
-        try:
-            ranking = Ranking(**{field.name: parts.pop(f"ranking_{field.name}") for field in fields(Ranking)})
-            return cls(ranking=ranking, **parts)
-        except (KeyError, TypeError):
+        if parts.pop("version", None) != __version__:
             return None
+        ranking = Ranking(**{field.name: parts.pop(f"ranking_{field.name}") for field in fields(Ranking)})
+        return cls(ranking=ranking, **parts)

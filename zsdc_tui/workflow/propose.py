@@ -9,7 +9,6 @@ import numpy as np
 from zsdc_tui.registry import blame
 from zsdc_tui.sdk import Bools, Corpus, Fit, Floats, InputError, Ints, OptionValue, Ranking, Scores, Task, stage
 from zsdc_tui.sdk.checks import check_mask, check_scores, require
-from zsdc_tui.version import __version__
 from zsdc_tui.workflow import curve, sampling
 from zsdc_tui.workflow.cascade import Cascade, blank_ranking, place
 from zsdc_tui.workflow.digests import stamp_of
@@ -107,7 +106,7 @@ class Proposer:
     def _stamp(self, ledger: Ledger) -> str:
         recipes = [self.toolkit.recipe(kind) for kind in ("tokenizer", "embedder", "selector")]
         settings = self.workspace.settings()
-        return stamp_of(ledger.stamp, ledger.catalog.stamp(), recipes, settings.language, settings.seed, __version__)
+        return stamp_of(ledger.stamp, ledger.catalog.stamp(), recipes, settings.language, settings.seed)
 
     def _compute(self, ledger: Ledger, reach: Reach, earlier: Proposals | None) -> Proposals:
         catalog, stamp = ledger.catalog, self._stamp(ledger)

@@ -21,6 +21,7 @@ from zsdc_tui.workflow.sampling import mask_of
 
 QueueKind = Literal["default", "suspects", "skipped", "audit"]
 FIRM_DOUBT = 0.2
+FIRM_DOUBT_IF_REVIEWED = 0.55  # the queue asks about hard documents, on which the model is often the one in error
 _UNDOABLE: tuple[Action, ...] = ("decide", "skip")
 
 
@@ -107,12 +108,14 @@ class Review:
 
     def skip(self, key: int) -> None:
         """Moves a document to the queue "skipped". That is no decision."""
-        marks = [(int(known), NO_CLASS, MarkKind.SKIPPED) for known in rows.checked_keys(self._workspace, [key])]
+        marks = [
+            (int(known), NO_CLASS, MarkKind.SKIPPED) for known in rows.checked_keys(self._workspace.catalog(), [key])
+        ]
         self._workspace.log.append("skip", f"skip #{key}", marks=marks)
 
     def open_to_bulk(self, keys: Sequence[int] | Ints, label: str) -> Ints:
         """Those that `label_all` would change: not the audit's, and none that a person has ruled on by itself."""
-        ledger, wanted = self._workspace.ledger(), rows.checked_keys(self._workspace, keys)
+        ledger, wanted = self._workspace.ledger(), rows.checked_keys(self._workspace.catalog(), keys)
         position, rejections = ledger.position(label), ledger.rejections(wanted)
         free = (ledger.labels < 0) | ((ledger.verdicts.kinds == DecisionKind.BULK) & (ledger.labels != position))
         free = (free & ~ledger.in_audit)[wanted]
@@ -133,6 +136,7 @@ class Review:
         return undoing.undo(self._workspace, _UNDOABLE)
 
     def redo(self) -> undoing.Step | None:
+        """Brings back what was last undone, if nothing was answered since."""
         return undoing.redo(self._workspace, _UNDOABLE)
 
     def history(self, count: int | None = None) -> list[PastDecision]:
@@ -156,9 +160,7 @@ class Review:
 
     def _decision(self, ledger: Ledger, answer: Answer) -> tuple[int, int, bool, DecisionKind]:
         try:
-            catalog, key = ledger.catalog, answer.key
-            if not isinstance(key, int | np.integer) or not 0 < key < catalog.slots or not catalog.has_text[key]:
-                raise InputError(f"There is no document with the key {key}.")
+            (key,) = rows.checked_keys(ledger.catalog, [answer.key])
             if ledger.in_audit[key] and answer.reject:
                 raise InputError(f"#{key} is in the audit, which has no proposal to reject.", "Give its class.")
             if answer.label is None and not ledger.in_audit[key]:
@@ -199,8 +201,9 @@ def suspects(labels: Labels, among: Bools) -> Ints:
     if proposals is None:
         return np.empty(0, np.int64)
     keys, doubts = proposals.working, proposals.doubts
+    bar = np.where(ledger.verdicts.kinds[keys] == DecisionKind.REVIEWED, FIRM_DOUBT_IF_REVIEWED, FIRM_DOUBT)
     contradicted = (ledger.labels[keys] >= 0) & (labels.everything.best[keys] != ledger.labels[keys])
-    firm = contradicted & (doubts > FIRM_DOUBT) & (among & ~ledger.verdicts.revisited & ~ledger.skipped)[keys]
+    firm = contradicted & (doubts > bar) & (among & ~ledger.verdicts.revisited & ~ledger.skipped)[keys]
     return np.asarray(keys[firm][np.argsort(-doubts[firm], kind="stable")])
 
 

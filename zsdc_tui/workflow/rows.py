@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from zsdc_tui.sdk import Dataset, Floats, InputError, Ints, Values, stage
-from zsdc_tui.store.documents import ImportedFile
+from zsdc_tui.store.documents import Catalog, ImportedFile
 from zsdc_tui.workflow.cells import text_of
 from zsdc_tui.workflow.chunks import split
 from zsdc_tui.workflow.labels import SOURCES, Labels, LabelSource
@@ -39,12 +39,14 @@ class Document:
     reason: str = ""  # in a queue: why it is asked about
 
 
-def checked_keys(workspace: Workspace, keys: Sequence[int] | Ints) -> Ints:
-    has_text = workspace.catalog().has_text
-    for key in keys:
-        if not isinstance(key, int | np.integer) or not 0 < key < len(has_text) or not has_text[key]:
-            raise InputError(f"There is no document with the key {key}.")
-    return np.array(keys, np.int64)
+def checked_keys(catalog: Catalog, keys: Sequence[int] | Ints) -> Ints:
+    given = np.asarray(keys)
+    if given.size and given.dtype.kind not in "iu":
+        raise InputError(f"There is no document with the key {max(keys)!r}.")
+    wanted = given.astype(np.int64)
+    if len(unknown := wanted[~catalog.has_text[np.where((wanted > 0) & (wanted < catalog.slots), wanted, 0)]]):
+        raise InputError(f"There is no document with the key {unknown[0]}.")
+    return wanted
 
 
 def documents(workspace: Workspace, labels: Labels, keys: Ints) -> list[Document]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from zsdc_tui.sdk import Bools, Ints
+from zsdc_tui.sdk.numerics import ranks_within
 from zsdc_tui.store.documents import Catalog
 from zsdc_tui.workflow.ledger import Ledger
 
@@ -34,10 +35,7 @@ def evenly(keys: Ints, classes: Ints, most: int) -> Ints:
 
 def rank_within(groups: Ints) -> Ints:
     """For each item, how many of its group come before it."""
-    order = np.argsort(groups, kind="stable")
-    ranks = np.empty(len(groups), np.int64)
-    ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
-    return ranks
+    return ranks_within(groups, np.zeros(len(groups)))
 
 
 def mask_of(keys: Ints, slots: int) -> Bools:

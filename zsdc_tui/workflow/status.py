@@ -11,7 +11,7 @@ from zsdc_tui.workflow.labels import BULK, HUMAN, SELECTED, Labels
 from zsdc_tui.workflow.propose import Proposer, Reach
 from zsdc_tui.workflow.review import suspects
 
-TOO_CLOSE = 0.9
+TOO_CLOSE = 0.8
 
 
 @dataclass(frozen=True)
@@ -69,12 +69,10 @@ def status(proposer: Proposer) -> Status:
     notes = _class_notes(classes) if current else []
     if misfits:
         notes.append(
-            f"{misfits:,} documents seem to fit no class, and are not selected. An 'other' class would take them."
+            f"Documents that seem to fit no class: {misfits:,}. They are not selected; an 'other' class would take them."
         )
     if unlabelled and proposals and proposals.reach == Reach.ALL and len(proposals.selected) == catalog.slots:
-        notes.append(
-            f"{unlabelled:,} documents have no proposal: the embedder knows none of their words, or no class is left."
-        )
+        notes.append(f"Documents with no proposal: {unlabelled:,}. None of their words is known, or no class is left.")
     if settled:
         notes.append("More review has stopped changing the labels. An audit will tell how good they are.")
     return Status(

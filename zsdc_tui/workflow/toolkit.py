@@ -83,7 +83,9 @@ class Toolkit:
             with blame("embedder", name):
                 if isinstance(plugin, Fittable) and plugin.needs_fit():
                     self._fit(plugin, inputs)
-                return GuardedEmbedder(name, plugin, Vectors(self.workspace.cache, str(plugin.fingerprint())))
+                # An embedder may read through the tokenizer, whose options its fingerprint cannot see.
+                exact_model = stamp_of(name, plugin.fingerprint(), self.recipe("tokenizer"))
+                return GuardedEmbedder(name, plugin, Vectors(self.workspace.cache, exact_model))
 
         embedder: GuardedEmbedder = self._keep("embedder", inputs, build)
         return embedder

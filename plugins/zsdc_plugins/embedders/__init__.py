@@ -27,6 +27,6 @@ def zsdc_plugins() -> list[Plugin]:
             f"{__name__}.sentence_transformers:SentenceTransformers",
             (Option("model", "", "A sentence model's hub name or folder; else by language", path=True), _TOKENS),
             requires=("torch", "sentence_transformers"),
-            install='pip install ".[torch]"',
+            install="pip install 'zsdc-tui[torch]'",
         ),
     ]

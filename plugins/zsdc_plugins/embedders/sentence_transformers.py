@@ -48,9 +48,9 @@ class SentenceTransformers(SentenceModel):
                 table = transformer.get_input_embeddings().weight.detach().float().cpu().numpy()
                 vectors = np.zeros((len(words), table.shape[1]), np.float32)
                 split = model.tokenizer(list(map(well_formed, words)), add_special_tokens=False, truncation=True)
-                unknown = model.tokenizer.unk_token_id
+                meaningless = {model.tokenizer.unk_token_id, model.tokenizer.convert_tokens_to_ids("▁")}
                 for row, pieces in enumerate(split["input_ids"]):
-                    if known := [piece for piece in pieces if piece != unknown]:
+                    if known := [piece for piece in pieces if piece not in meaningless]:
                         vectors[row] = table[known].mean(0)
                 return vectors
         return self.embed(words)

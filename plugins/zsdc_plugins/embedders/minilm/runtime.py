@@ -59,7 +59,10 @@ class TokenTable:
     def word_vectors(self, words: Sequence[str]) -> Floats:
         """The mean of each word's pieces."""
         vectors = np.zeros((len(words), self.width), np.float32)
-        known = [[piece for piece in word if piece != self._unknown] for word in self.split(words)]
+        # SentencePiece puts a lone word-start mark before most Japanese words, as it does before any rare letter.
+        rare = self.split(["\N{LINEAR B SYLLABLE B008 A}"])[0]
+        meaningless = {self._unknown, *(rare if self._unknown in rare else ())}
+        known = [[piece for piece in word if piece not in meaningless] for word in self.split(words)]
         for rows in _batches(known, 4096):
             pieces = np.array([known[row] for row in rows])
             vectors[rows] = (self._rows[pieces] * self._steps[pieces]).mean(1)
