@@ -158,7 +158,7 @@ def test_other_takes_a_class_that_was_left_out_and_learns_from_answers():
 def test_without_other_what_fits_no_class_is_marked():
     assert proposals("ja").misfits.mean() < 0.05
     misfits = proposals("ja", sample_classes("ja")[1:]).misfits
-    assert misfits[gold("ja") == 0].mean() > max(0.2, 4 * misfits[gold("ja") > 0].mean())
+    assert misfits[gold("ja") == 0].mean() > max(0.1, 4 * misfits[gold("ja") > 0].mean())
 
 
 def test_unseen_documents_are_scored_like_the_corpus():

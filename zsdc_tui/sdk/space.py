@@ -121,7 +121,8 @@ def _topic_mix(matrix: sp.csr_matrix) -> Floats:
         mix = mix @ _whitener(mix)
     terms = matrix.T @ mix
     whitener = _whitener(terms)
-    return mix @ whitener @ principal_axes(matrix @ (terms @ whitener), TOPICS)
+    strongest: Floats = mix @ whitener @ principal_axes(matrix @ (terms @ whitener), TOPICS)
+    return strongest
 
 
 def _whitener(rows: Floats) -> Floats:

@@ -8,7 +8,6 @@ from zsdc_tui.sdk import Context, Corpus, Floats, Ints, Pick, Pool, Ranking, che
 SHORTLIST = 1000
 MOST_ANSWERED = 500  # earlier answers that are taken into account, beyond what the proposals already show
 MOST_CHOSEN = 200  # a longer batch goes on by weighted chance
-OWN = 0.5
 NOISE = 0.2  # the variance of an answer
 SEARCH = 0.2  # the most of a batch that looks for rare classes
 PATIENCE = 20  # answers a class, after which one that has none is taken to be absent
@@ -33,7 +32,7 @@ class Informative:
         covariance = _unexplained(places[pool.candidates[shortlist]], places[known])
         # A shortlisted document stands for those that were as likely to be drawn and were not.
         stands_for = np.maximum(stake[shortlist], stake.sum() / SHORTLIST).astype(np.float32)
-        chosen = shortlist[_greedy(covariance, stands_for, doubt[shortlist] ** OWN, min(count, MOST_CHOSEN))]
+        chosen = shortlist[_greedy(covariance, stands_for, np.sqrt(doubt[shortlist]), min(count, MOST_CHOSEN))]
 
         rows = np.concatenate([sought, chosen, order[~np.isin(order, chosen)]])[:count]
         return [Pick(int(pool.candidates[row]), _reason(ranking, row, row in sought)) for row in rows]

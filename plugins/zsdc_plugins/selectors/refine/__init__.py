@@ -51,7 +51,7 @@ def _start(corpus: Corpus, task: Task) -> Arrays:
     is_other = np.array([info.other for info in task.classes])
     named = np.flatnonzero(~is_other)
     seeds = np.where(np.isin(task.seeds, named), np.searchsorted(named, task.seeds), -1)
-    evidence = gather(corpus, [task.classes[place] for place in named], seeds)
+    evidence = gather(corpus, [info for info in task.classes if not info.other], seeds)
     shares, anchor = from_names(corpus, evidence)
     strange = strangeness(corpus.space, evidence.scores, shares.argmax(1))
     strange[seeds >= 0], strange[(task.seeds >= 0) & (seeds < 0)] = -3, 3

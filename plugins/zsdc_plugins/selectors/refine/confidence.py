@@ -5,6 +5,7 @@ import numpy as np
 from zsdc_tui.sdk import Floats
 from zsdc_tui.sdk.space import Space
 
+TYPICAL = 0.7  # agreement of neighbours beyond chance
 UNSEEN = 1.65  # the power that undoes the blur in probabilities carried over from neighbours
 
 
@@ -18,7 +19,8 @@ def sharpening(space: Space, shares: Floats, answers: int) -> float:
     alike = graph.data[best[graph.indices] == np.repeat(best, np.diff(graph.indptr))].sum()
     chance = np.square(np.bincount(best) / len(best)).sum()
     kappa = ((alike - own) / (len(best) - own + 1e-6) - chance) / (1 - chance + 1e-6)
-    return float((1 + 0.55 * answers / (answers + 60)) * np.sqrt(max(kappa, 0.15) / 0.7))
+    kappa += (TYPICAL - kappa) * 30 / (len(best) + 30)  # a small corpus says little about it
+    return float((1 + 0.55 * answers / (answers + 60)) * np.sqrt(max(kappa, 0.15) / TYPICAL))
 
 
 def calibrated(shares: Floats, power: float) -> Floats:

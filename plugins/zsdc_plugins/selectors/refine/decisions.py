@@ -10,10 +10,9 @@ from zsdc_tui.sdk.numerics import ranks_within, softmax
 DECISION = 5.0  # a label's weight as an example, where a pseudo-label has 1
 REJECTION = 0.5  # trust in the classes that a rejection leaves, where a label has 1
 EXAMPLES = 0.7  # the share of each class that teaches
-ANCHOR = 0.55  # the names' say while decisions are few, where the learner has 1
-REACH = 0.4
+ANCHOR = 0.45  # the names' say while decisions are few, where the learner has 1
 SHARPNESS = 4.0
-HEDGE = 0.15  # taken off a model's shares before they are corrected, so that a sure mistake can be overturned
+HEDGE = 0.2  # taken off a model's shares before they are corrected, so that a sure mistake can be overturned
 
 
 def with_decisions(corpus: Corpus, task: Task, named: Floats, anchor: Floats, misfits: Floats) -> tuple[Floats, Floats]:
@@ -39,7 +38,7 @@ def with_decisions(corpus: Corpus, task: Task, named: Floats, anchor: Floats, mi
     shares = softmax(SHARPNESS * (Learner(corpus, count).scores(labels, weights) + anchor))
     misfits = faith * misfits[:, None]
     misfits = residuals.correct(misfits, misfits[decided] * ~has_label)
-    return corrected(corpus.space.smooth(shares, REACH, 3)), misfits[:, 0]
+    return corrected(corpus.space.smooth(shares, 0.5, 3)), misfits[:, 0]
 
 
 def _faith(named: Floats, labels: Ints) -> float:

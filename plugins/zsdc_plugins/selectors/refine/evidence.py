@@ -15,7 +15,7 @@ COMMON_WORDS = 3000
 RELATED = 0.25  # weights beside meaning's 1
 LITERAL = 2.5
 SEED = 4.0
-FEW = 10  # documents, below which a corpus says little about itself
+FEW = 30  # documents, below which a corpus says little about itself
 _WORD_BREAK = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
@@ -37,8 +37,10 @@ def gather(corpus: Corpus, classes: Sequence[ClassInfo], seeds: Ints) -> Evidenc
     # A name close to everything, or to nothing, should have as much say as any other.
     scores = _standard(scores / np.sqrt(_spread(scores)))
 
-    presence = _top(corpus.vectors @ unit(names - background).T, 5) + word_fit + _top(literal, 2) / 10
-    presence /= max(np.quantile(presence, 0.6), 1e-6)
+    fit = _top(corpus.vectors @ unit(names - background).T, 5) + word_fit + _top(literal, 2) / 10
+    # In a small corpus a class that is there may well lack good matches, so all count as more alike.
+    fit = np.maximum(fit, 0) + 2 * FEW / len(corpus)
+    presence = fit / np.quantile(fit, 0.6)
     seeded = np.flatnonzero(seeds >= 0)
     scores[seeded, seeds[seeded]] += SEED
     presence[seeds[seeded]] = 1

@@ -7,7 +7,7 @@ from zsdc_tui.sdk import Bools, Corpus, Floats, Ints
 from zsdc_tui.sdk.numerics import ranks_within, unit
 
 DIMENSIONS = 200
-SHRINK = 0.45  # of the covariance, towards a sphere
+SHRINK = 0.3  # of the covariance, towards a sphere
 SIZE = 0.6  # how much a large class is favoured
 WORDING = 0.5  # naive Bayes's share of a score, in a corpus large enough to estimate it
 ENOUGH = 8  # documents a class; with fewer there is little to learn, and the scores fade
@@ -16,7 +16,8 @@ LIFT = 2.3  # the weight of a class's own rates, beside the corpus's 1
 
 def surest(classes: Ints, margins: Floats, share: float, least: int) -> Bools:
     """The `share` of each class that has the widest margins, and `least` of it if it has that many."""
-    return ranks_within(classes, -margins) < np.maximum(least, share * np.bincount(classes)[classes])
+    chosen: Bools = ranks_within(classes, -margins) < np.maximum(least, share * np.bincount(classes)[classes])
+    return chosen
 
 
 def pseudo_labels(shares: Floats, share: float) -> tuple[Ints, Floats]:
