@@ -63,7 +63,7 @@ class Thesaurus:
                 widest_part[:, parent] = np.maximum(widest_part[:, parent], votes[:, position])
         fits = votes / np.sqrt(votes.sum(0) + 0.01) * (1 - 0.25 * (widest_part / (votes + 1e-9)) ** 4)
         # An embedder that knows few of the headings would hand them every vote.
-        trusted: Floats = fits * self.vectors.any(1).mean() ** 2
+        trusted: Floats = fits * self.vectors.any(1).mean()
         return trusted
 
     def _votes(self, vectors: Floats) -> Floats:
