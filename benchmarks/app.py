@@ -64,7 +64,7 @@ class Terminal:
         while (left := end - time.perf_counter()) > 0:
             self.read(left)
 
-    def press(self, keys, expected):
+    def press(self, keys, expected, patience=30):
         """Seconds until the screen shows what is expected."""
         if keys:
             while self.read(0):
@@ -73,7 +73,9 @@ class Terminal:
             os.write(self.master, keys.encode())
         seen = ""
         while not (found := re.search(expected, ESCAPES.sub("", seen))):
-            if time.perf_counter() - self.began > 300 or re.search("(Learning|export|Discovery|Training) failed", seen):
+            if time.perf_counter() - self.began > patience or re.search(
+                "Not learning|(export|Discovery|Training) failed", seen
+            ):
                 sys.exit(f"{expected!r} did not appear after {keys!r}:\n{ESCAPES.sub('', seen)[-4000:]}")
             seen = seen[-40_000:] + self.read(1)
         self.found = found
@@ -163,9 +165,9 @@ def jobs(folder, rows, size):
     with Terminal(folder, "corpus.zsdc") as terminal:
         terminal.press("", DOCUMENT)
         terminal.press("G", "discover")
-        report("Discover: find and name groups", terminal.press("d", r"Discovery[\s\S]*Typical documents"))
+        report("Discover: find and name groups", terminal.press("d", r"Discovery[\s\S]*Typical documents", 300))
         terminal.press("Q", "train")
-        report("Quality: train", terminal.press("t", "trained on"))
+        report("Quality: train", terminal.press("t", "trained on", 300))
 
 
 PARTS = {"import": first_run, "review": review, "screens": screens, "jobs": jobs}

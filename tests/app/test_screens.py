@@ -65,6 +65,7 @@ async def test_filters_similar_documents_and_one_undo_for_a_bulk(running, projec
         await user.type('/"and/or [u]?"')
         assert user.screen.search.query == '"and/or [u]?"'
         assert "Nothing matches" in user.sees()
+        assert "↓ results  esc clear" in user.sees()
 
 
 async def test_class_changes_reach_the_proposals_and_can_be_undone(running, project_of, tmp_path):

@@ -116,6 +116,8 @@ class ReviewScreen(Tab):
             pane.refresh()
         if not self.feed.current:
             self._show()
+            if learner.failure:
+                self.app.clear_notifications()  # the card says the same
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         blind = bool(self.feed.current and self.feed.current.in_audit)

@@ -39,7 +39,7 @@ class TabBar(Canvas):
         if learner.learning:
             return f"● {describe(learner.progress)}", WARN
         if learner.failure:
-            return "✗ Learning failed", BAD
+            return "✗ Not learning", BAD
         return counted(status.documents + status.source_documents, "document") if status else "", MUTED
 
     def _lines(self, width: int, height: int) -> list[Content]:
@@ -70,7 +70,8 @@ class KeyBar(Canvas):
     def _lines(self, width: int, height: int) -> list[Content]:
         shown: dict[str, Binding] = {}
         for _, binding, _, _ in self.screen.active_bindings.values():
-            is_typed = isinstance(self.screen.focused, Input) and len(self.app.get_key_display(binding)) == 1
+            display = self.app.get_key_display(binding)
+            is_typed = isinstance(self.screen.focused, Input) and len(display) == 1 and display.isascii()
             if binding.show and binding.priority and not is_typed:
                 shown.setdefault(binding.action, binding)
         lasting = [binding for binding in shown.values() if binding.action.startswith(("app.", "turn"))]
