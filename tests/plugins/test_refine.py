@@ -131,7 +131,10 @@ def test_a_labelled_row_leaves_its_own_label_out():
     answered, labels = first_fitting(200, "ja"), gold("ja")
     flipped = answered[::10]
     labels[flipped] = (labels[flipped] + 1) % len(sample_classes("ja"))
-    assert accuracy(proposals("ja", answered=answered, labels=labels), "ja", flipped) > 0.8
+    scores = fit(sample_corpus("ja"), task_for(sample_classes("ja"), len(labels), answered, labels)).scores
+    assert accuracy(Ranking.of(scores), "ja", flipped) > 0.8
+    doubts = scores.probabilities[answered].max(1) - scores.probabilities[answered, labels[answered]]
+    assert np.isin(answered[np.argsort(-doubts)[: len(flipped)]], flipped).mean() > 0.8
 
 
 def test_bulk_labels_count_for_less():

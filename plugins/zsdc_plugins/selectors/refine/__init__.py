@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from xxhash import xxh3_64_hexdigest
 
-from zsdc_plugins.selectors.refine.confidence import UNSEEN, calibrated, sharpening
+from zsdc_plugins.selectors.refine.confidence import UNSEEN, against_rivals, calibrated, sharpening
 from zsdc_plugins.selectors.refine.decisions import with_decisions
 from zsdc_plugins.selectors.refine.evidence import gather
 from zsdc_plugins.selectors.refine.misfits import plain_misfits, strangeness
@@ -25,20 +25,23 @@ class Refine:
     def fit(self, corpus: Corpus, task: Task, rng: Generator) -> Fit:
         inputs = list(task.classes), xxh3_64_hexdigest(task.seeds.astype(np.int32).tobytes())
         start = corpus.remember("refine", lambda: _start(corpus, task), inputs)
-        shares, misfits, answers = start["shares"], start["misfits"], int((task.labels >= 0).sum())
-        if answers or len(task.rejected):
-            shares, misfits = with_decisions(corpus, task, shares, start["anchor"], misfits)
-        probabilities = calibrated(shares, sharpening(corpus.space, shares, answers))
+        shares, misfits, learned = start["shares"], start["misfits"], start["anchor"]
+        labelled = np.flatnonzero(task.labels >= 0)
+        if len(labelled) or len(task.rejected):
+            shares, misfits, learned = with_decisions(corpus, task, shares, start["anchor"], misfits)
+        probabilities = calibrated(shares, sharpening(corpus.space, shares, len(labelled)))
+        rows = probabilities * ~start["blank"][:, None]
+        rows[labelled] = against_rivals(probabilities[labelled], learned[labelled], task.labels[labelled])
 
         @cache
         def extension() -> Callable[[Corpus], Floats]:
             return corpus.space.extend(np.column_stack([probabilities, misfits]))
 
         def score(documents: Corpus) -> Scores:
-            rows, known = extension()(documents), ~_blank(corpus, documents)
-            return Scores(calibrated(rows[:, :-1], UNSEEN) * known[:, None], misfits=rows[:, -1] > 0.5)
+            carried, known = extension()(documents), ~_blank(corpus, documents)
+            return Scores(calibrated(carried[:, :-1], UNSEEN) * known[:, None], misfits=carried[:, -1] > 0.5)
 
-        return Fit(Scores(probabilities * ~start["blank"][:, None], misfits=misfits > 0.5), score)
+        return Fit(Scores(rows, misfits=misfits > 0.5), score)
 
     def select(self, ranking: Ranking) -> Bools:
         fitting = (ranking.best >= 0) & ~ranking.misfits

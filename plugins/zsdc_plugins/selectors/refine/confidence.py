@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from zsdc_tui.sdk import Floats
+from zsdc_tui.sdk import Floats, Ints
+from zsdc_tui.sdk.numerics import softmax
 from zsdc_tui.sdk.space import Space
 
 TYPICAL = 0.7  # agreement of neighbours beyond chance
@@ -21,6 +22,20 @@ def sharpening(space: Space, shares: Floats, answers: int) -> float:
     kappa = ((alike - own) / (len(best) - own + 1e-6) - chance) / (1 - chance + 1e-6)
     kappa += (TYPICAL - kappa) * 30 / (len(best) + 30)  # a small corpus says little about it
     return float((1 + 0.55 * answers / (answers + 60)) * np.sqrt(max(kappa, 0.15) / TYPICAL))
+
+
+def against_rivals(probabilities: Floats, learned: Floats, labels: Ints) -> Floats:
+    """Rows for labelled documents, in which only the label and its strongest rival have a chance.
+
+    The gap between the two then ranks suspects. Probabilities alone bottom out, and so cannot tell a near miss
+    from a label that is far off; the learner's scores can.
+    """
+    rows, logits = np.arange(len(labels)), 0.35 * np.log(probabilities) + 1.2 * learned
+    own = logits[rows, labels]
+    logits[rows, labels] = -np.inf
+    logits[np.arange(logits.shape[1]) != logits.argmax(1)[:, None]] = -np.inf
+    logits[rows, labels] = own
+    return softmax(logits)
 
 
 def calibrated(shares: Floats, power: float) -> Floats:

@@ -15,8 +15,8 @@ SHARPNESS = 4.0
 HEDGE = 0.2  # taken off a model's shares before they are corrected, so that a sure mistake can be overturned
 
 
-def with_decisions(corpus: Corpus, task: Task, named: Floats, anchor: Floats, misfits: Floats) -> tuple[Floats, Floats]:
-    """The shares and the misfits from names, corrected. A decided document's row leaves its own decision out."""
+def with_decisions(corpus: Corpus, task: Task, named: Floats, anchor: Floats, misfits: Floats) -> tuple[Floats, ...]:
+    """The corrected shares and misfits, and the learner's scores. A decided document's rows leave its decision out."""
     count, labelled = len(task.classes), task.labels >= 0
     allowed = np.ones(named.shape, bool)
     allowed[task.rejected[:, 0], task.rejected[:, 1]] = False
@@ -35,10 +35,11 @@ def with_decisions(corpus: Corpus, task: Task, named: Floats, anchor: Floats, mi
     labels, weights = pseudo_labels(corrected(faith * named + (1 - faith) / count) * allowed, EXAMPLES)
     labels[labelled], weights[labelled] = task.labels[labelled], DECISION * task.weights[labelled]
     checkpoint()
-    shares = softmax(SHARPNESS * (Learner(corpus, count).scores(labels, weights) + anchor))
+    learned = Learner(corpus, count).scores(labels, weights)
+    shares = softmax(SHARPNESS * (learned + anchor))
     misfits = faith * misfits[:, None]
     misfits = residuals.correct(misfits, misfits[decided] * ~has_label)
-    return corrected(corpus.space.smooth(shares, 0.5, 3)), misfits[:, 0]
+    return corrected(corpus.space.smooth(shares, 0.5, 3)), misfits[:, 0], learned
 
 
 def _faith(named: Floats, labels: Ints) -> float:
