@@ -46,5 +46,5 @@ def test_names_in_one_language_and_text_in_another(language, names):
 
 
 def test_added_documents_do_not_change_the_language(project):
-    project.import_files(FILES["ja"])
+    assert "this text is in ja" in str(project.import_files(FILES["ja"])[0])
     assert project.configuration.language == "en"

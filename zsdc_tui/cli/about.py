@@ -1,5 +1,7 @@
 """Commands that describe: status and plugins."""
 
+from itertools import groupby
+
 import typer
 
 from zsdc_tui.cli import options as opt
@@ -76,14 +78,11 @@ def plugins(as_json: opt.Json = False, plugin: opt.PluginFiles = None) -> None:
     if as_json:
         show_json([*described, *({"broken": reason} for reason in failures)])
         return
-    rows = [
-        (
-            found.kind,
-            found.name,
-            found.summary + (f" ({why})" if (why := listing.unavailable.get((found.kind, found.name))) else ""),
-            " ".join(f"{option.name}={option.default}" for option in found.options),
-        )
-        for found in listing.plugins
-    ]
-    show_table(["kind", "name", "summary", "options"], rows)
+    for kind, group in groupby(listing.plugins, lambda found: found.kind):
+        show(f"{kind}s")
+        for found in group:
+            show(f"  {found.name:22} {found.summary}")
+            if why := listing.unavailable.get((kind, found.name)):
+                show(f"  {'':22} Unavailable: it {why}")
+            show(*(f"  {'':22} --set {found.name}.{o.name}={o.default}  {o.help}" for o in found.options))
     show(*failures)

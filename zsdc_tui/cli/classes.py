@@ -33,8 +33,8 @@ class Action(StrEnum):
 @commands.command()
 def classes(
     project: opt.ProjectFile,
-    action: Annotated[Action | None, typer.Argument(metavar="[ACTION]", help="One of those above.")] = None,
-    words: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="What it acts on.")] = None,
+    action: Annotated[Action | None, typer.Argument(metavar="ACTION", help="One of those above.")] = None,
+    words: Annotated[list[str] | None, typer.Argument(metavar="NAME", help="What it acts on.")] = None,
     file: opt.ClassesFile = None,
     names: opt.ClassNames = None,
     other: opt.Other = None,

@@ -21,7 +21,7 @@ commands = typer.Typer()
 
 @commands.command()
 def discover(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...|PROJECT", help="Files, or one project.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE|PROJECT", help="Files, or one project.")],
     output: opt.MaybeOutput = None,
     count: Annotated[int | None, typer.Option("-k", metavar="N", min=1, help="How many groups.")] = None,
     project: opt.KeptProject = None,
@@ -42,7 +42,7 @@ def discover(
     seed: opt.Seed = None,
     scheduler: opt.Scheduler = None,
 ) -> None:
-    """Find groups and name them, adding `cluster` and `cluster_name` to every row."""
+    """Find and name groups, adding `cluster` and `cluster_name`."""
     if len(files) == 1 and files[0].lower().endswith(".zsdc"):
         project, files = Path(files[0]), []
     if (within or split) and not project:
@@ -88,7 +88,7 @@ def name(
     language: opt.Language = None,
     seed: opt.Seed = None,
 ) -> None:
-    """Offer names for groups that you already have: a row for each, with names and keywords."""
+    """Offer names and keywords for groups that you already have."""
     plugins = {"tokenizer": tokenizer, "embedder": embedder, "labeler": labeler}
     with opt.session(None, plugin, settings, plugins, language=language, seed=seed) as work:
         named, imports = work.files.name(

@@ -57,9 +57,7 @@ def label(
 @commands.command("import")
 def import_files(
     project: opt.ProjectFile,
-    files: Annotated[
-        list[str] | None, typer.Argument(metavar="FILE...", help="Files, folders, or - for stdin.")
-    ] = None,
+    files: Annotated[list[str] | None, typer.Argument(metavar="FILE", help="Files, folders, or - for stdin.")] = None,
     source: opt.Sources = None,
     text: opt.Text = None,
     label: opt.LabelColumn = None,

@@ -22,7 +22,7 @@ def train(
     seed: opt.Seed = None,
     scheduler: opt.Scheduler = None,
 ) -> None:
-    """Train a classifier on the training set, into a folder that needs nothing else."""
+    """Train a classifier, into a self-contained folder."""
     with opt.session(project, plugin, settings, {"classifier": classifier}, scheduler=scheduler, seed=seed) as work:
         card = work.train(output).card
         people, selected = card.trained_on["human"] + card.trained_on["bulk"], card.trained_on["selected"]
@@ -65,7 +65,7 @@ def evaluate(
     as_json: opt.Json = False,
     plugin: opt.PluginFiles = None,
 ) -> None:
-    """Print precision, recall and F1 for each class, and a confusion matrix."""
+    """Score a file's labels: precision, recall, F1 and confusions."""
     from zsdc_tui import evaluate_file
 
     opt.load_plugins(plugin)

@@ -20,7 +20,7 @@ def _option(*names: str, metavar: str, help: str) -> Any:
 
 
 ProjectFile = Annotated[Path, typer.Argument(metavar="PROJECT", help="A .zsdc file.", readable=False)]
-Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files, folders, or - for stdin.", readable=False)]
+Files = Annotated[list[Path], typer.Argument(metavar="FILE", help="Files, folders, or - for stdin.", readable=False)]
 Output = Annotated[str, _option("-o", "--output", metavar="OUT", help="Where to write, or - for stdout.")]
 MaybeOutput = Annotated[str | None, _option("-o", "--output", metavar="OUT", help="Where to write, or - for stdout.")]
 KeptProject = Annotated[Path | None, _option("--project", metavar="PROJECT", help="Keep the work in this project.")]

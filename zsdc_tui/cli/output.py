@@ -48,7 +48,7 @@ def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, stde
     for row in body:
         table.add_row(*(Text(_cell(value)) for value in row))
     piped = not (sys.stderr if stderr else sys.stdout).isatty()
-    Console(stderr=stderr, width=2000 if piped else None).print(table)
+    Console(stderr=stderr, width=max(120, 12 * len(headers)) if piped else None).print(table)
 
 
 def _cell(value: object) -> str:

@@ -80,7 +80,7 @@ def audit(
     as_json: opt.Json = False,
     plugin: opt.PluginFiles = None,
 ) -> None:
-    """Draw a random sample to label blind, and report the accuracy that its answers show."""
+    """Draw a sample to label blind, and report accuracy."""
     with opt.session(project, plugin) as work:
         if size:
             work.audit.draw(size)

@@ -47,16 +47,18 @@ class Cascade:
         if len(keys) <= SECOND_OPINIONS:
             self.by_teacher(keys)
             return
-        texts, targets = self.read(known), _targets(scores)
-        self._score(keys, _teach(texts, targets), "Labelling")
+        self.first_guesses(keys, known, scores, "Labelling")
 
         by_doubt = keys[np.argsort(self.ranking.margins[keys], kind="stable")]
         count = min(SECOND_OPINIONS, len(keys) // 10)
         checked, unsure = by_doubt[:count], by_doubt[count : len(keys) // 6]
         verdicts = self.teacher(checked)
         place(self.ranking, checked, Ranking.of(verdicts))
-        student = _teach(texts + self.read(checked), np.vstack([targets, _targets(verdicts)]))
+        student = _teach(self.read(np.r_[known, checked]), np.vstack([_targets(scores), _targets(verdicts)]))
         self._score(unsure, student, "Labelling the least sure again")
+
+    def first_guesses(self, keys: Ints, known: Ints, scores: Scores, doing: str) -> None:
+        self._score(keys, _teach(self.read(known), _targets(scores)), doing)
 
     def _score(self, keys: Ints, student: "Student", doing: str) -> None:
         parts = split(np.sort(keys), _TEXTS_A_CHUNK)  # in the order of the disk

@@ -16,6 +16,7 @@ from zsdc_tui.sdk.shape import peek
 from zsdc_tui.store.documents import Digests, ImportedFile
 from zsdc_tui.workflow.cells import mended, text_of
 from zsdc_tui.workflow.imported_labels import GivenLabels
+from zsdc_tui.workflow.language import SAMPLE, language_of
 from zsdc_tui.workflow.reading import Incoming, ReadOptions, open_table
 from zsdc_tui.workflow.workspace import Workspace
 
@@ -41,7 +42,7 @@ class ImportReport:
         return self.imported + len(self.skipped)
 
     def __str__(self) -> str:
-        how = ", ".join(filter(None, [self.format, self.encoding, f"text in {' + '.join(self.text_columns)}"]))
+        how = ", ".join(filter(None, [self.format, self.encoding, f"text column: {' + '.join(self.text_columns)}"]))
         lines = [
             f"{self.name} ({how}): {self.read:,} rows read, {self.imported:,} imported, {len(self.skipped):,} skipped"
         ]
@@ -125,6 +126,7 @@ class _FileImport:
         if not self.workspace.catalog().has_text[keys].any():
             raise InputError(f"{incoming.name} is empty: no row has text in {' or '.join(incoming.text_columns)}.")
         decisions, notes = self.given.record(self.workspace, keys) if self.given else (0, [])
+        notes += self._language_notes(keys)
         if self.mended:
             notes.append(f"{self.mended:,} rows held half of a character, which became U+FFFD.")
         skipped, imported = sorted([*incoming.skipped, *self.skipped]), int(np.count_nonzero(digests))
@@ -139,6 +141,14 @@ class _FileImport:
             notes,
             keys,
         )
+
+    def _language_notes(self, keys: Ints) -> list[str]:
+        settings = self.workspace.settings()
+        if settings.language != "en" or settings.multilingual:
+            return []
+        code, foreign = language_of(self.workspace.documents.texts(keys[:: len(keys) // SAMPLE + 1]))
+        remedy = "`zsdc select --language CODE` changes to the multilingual model."
+        return [f"The project reads English, and this text is in {code}. {remedy}"] * (foreign and code != "en")
 
     def _stored_rows(self) -> Iterator[tuple[str, bytes]]:
         key, earlier, given = self.first_key, self.earlier, self.given

@@ -20,7 +20,9 @@ class Proposals:
     ranking: Ranking
     selected: Bools
     working: Ints  # the keys that were learned from
-    doubts: Floats  # for each of those, how much likelier the model finds another class than the person's
+    recruits: Ints  # those of them that were sought out for rare classes
+    recruited_for: str  # the stamp of the documents and classes that they were sought for
+    doubts: Floats  # for each of `working`, how much likelier the model finds another class than the person's
     name_cosines: Floats  # classes × classes
     curve: Floats  # rows of (answers, share of labels changed since the row before, mean confidence)
     labels_then: Ints  # the class ids of the working set at the curve's last row
@@ -34,7 +36,7 @@ class Proposals:
     def unpack(cls, arrays: Arrays) -> "Proposals | None":
         """None if another version of zsdc wrote them."""
         parts: dict[str, Any] = {name: array if array.ndim else array.item() for name, array in arrays.items()}
-        if parts.pop("version", None) != __version__:
+        if parts.pop("version", None) != __version__ or "recruits" not in parts:
             return None
         ranking = Ranking(**{field.name: parts.pop(f"ranking_{field.name}") for field in fields(Ranking)})
         return cls(ranking=ranking, **parts)

@@ -1,19 +1,19 @@
 """Computes proposals, and keeps them in step with the documents, classes, decisions and settings."""
 
-from dataclasses import dataclass, replace
 from enum import IntEnum
 from threading import RLock
 
 import numpy as np
 
 from zsdc_tui.registry import blame
-from zsdc_tui.sdk import Bools, Corpus, Fit, Floats, InputError, Ints, OptionValue, Ranking, Scores, Task, stage
-from zsdc_tui.sdk.checks import check_mask, check_scores, require
+from zsdc_tui.sdk import Bools, Corpus, InputError, Ints, OptionValue, Ranking
+from zsdc_tui.sdk.checks import check_mask
 from zsdc_tui.workflow import curve, sampling
-from zsdc_tui.workflow.cascade import Cascade, blank_ranking, place
+from zsdc_tui.workflow.cascade import place
 from zsdc_tui.workflow.digests import stamp_of
 from zsdc_tui.workflow.labels import Labels
 from zsdc_tui.workflow.ledger import Ledger
+from zsdc_tui.workflow.lesson import Lesson
 from zsdc_tui.workflow.proposals import Proposals
 from zsdc_tui.workflow.toolkit import Toolkit
 
@@ -26,12 +26,6 @@ class Reach(IntEnum):
     ALL = 3
 
 
-@dataclass(frozen=True)
-class _Lesson:
-    stamp: str
-    fit: Fit
-
-
 class Proposer:
     def __init__(self, toolkit: Toolkit, automatic: bool) -> None:
         self.toolkit = toolkit
@@ -40,7 +34,7 @@ class Proposer:
         self._lock = RLock()
         self._loaded: tuple[object, Proposals | None] = (None, None)
         self._labels: Labels | None = None
-        self._lesson: _Lesson | None = None
+        self._lesson: tuple[str, Lesson] | None = None
 
     def labels(self, reach: Reach | None = None) -> Labels:
         """Decisions and proposals as they stand, after catching up as far as `reach` if that is automatic."""
@@ -110,59 +104,41 @@ class Proposer:
 
     def _compute(self, ledger: Ledger, reach: Reach, earlier: Proposals | None) -> Proposals:
         catalog, stamp = ledger.catalog, self._stamp(ledger)
-        working = sampling.working_set(ledger, first_look=reach == Reach.FIRST_LOOK)
-        corpus, task = self.toolkit.working_corpus(working), ledger.task(working)
-        fit = self._fit(corpus, task, stamp_of(stamp, working))
-        scores = _without_rejected(fit.scores, task.rejected)
+        class_ids = np.array([version.id for version in ledger.current])
+        search = stamp_of(catalog.stamp(), ledger.classes)
+        recruits, recruited_for = (earlier.recruits, earlier.recruited_for) if earlier else (class_ids[:0], "")
+        lesson = self._learn(ledger, sampling.working_set(ledger, reach == Reach.FIRST_LOOK, recruits), stamp)
+        extending = reach == Reach.ALL and len(lesson.rest) > 0
+        if extending and recruited_for != search:
+            recruits, recruited_for = np.union1d(recruits, lesson.recruits()), search
+            lesson = self._learn(ledger, sampling.working_set(ledger, recruits=recruits), stamp)
 
         # Until the rest is reached, it keeps what it had.
-        ranking = Labels(ledger, earlier).ranking(np.arange(catalog.slots)) if earlier else blank_ranking(catalog.slots)
-        place(ranking, working, Ranking.of(scores))
-        rest = catalog.distinct[~sampling.mask_of(working, catalog.slots)[catalog.distinct]]
-        if len(rest) and reach == Reach.ALL:
-            self._extend(ranking, rest, working, fit, task)
+        ranking = Labels(ledger, earlier).ranking(np.arange(catalog.slots))
+        place(ranking, lesson.keys, Ranking.of(lesson.scores))
+        if extending:
+            lesson.extend(ranking)
         ranking = ranking[catalog.original]
-
-        class_ids = np.array([version.id for version in ledger.current])
-        names = corpus.embed(ledger.names)
+        names = lesson.corpus.embed(ledger.names)
         return Proposals(
             catalog.stamp(),
             stamp,
-            reach if len(rest) else Reach.ALL,
+            reach if len(lesson.rest) else Reach.ALL,
             class_ids,
             ranking,
             self.select(ledger, ranking),
-            working,
-            _doubts(scores.probabilities, task.labels),
+            lesson.keys,
+            recruits,
+            recruited_for,
+            lesson.doubts(),
             names @ names.T,
-            *curve.extended(earlier, ledger, ranking, class_ids, working),
+            *curve.extended(earlier, ledger, ranking, class_ids, lesson.keys),
         )
 
-    def _fit(self, corpus: Corpus, task: Task, stamp: str) -> Fit:
-        if self._lesson is None or self._lesson.stamp != stamp:
-            selector = self.toolkit.create("selector")
-            with stage("Learning"), blame("selector", self.toolkit.name("selector")):
-                fit = selector.fit(corpus, task, self.toolkit.rng())
-                require(isinstance(fit, Fit), f"a Fit, not {type(fit).__name__}")
-                scores = check_scores(fit.scores, len(corpus), len(task.classes))
-            self._lesson = _Lesson(stamp, replace(fit, scores=scores))
-        return self._lesson.fit
-
-    def _extend(self, ranking: Ranking, rest: Ints, working: Ints, fit: Fit, task: Task) -> None:
-        def teacher(keys: Ints) -> Scores:
-            corpus = self.toolkit.corpus(keys)
-            if fit.exact and len(rest) > sampling.WHOLE:  # millions of vectors are not worth their disk
-                corpus.embedder = self.toolkit.embedder().without_store()
-            with blame("selector", self.toolkit.name("selector")):
-                return check_scores(fit.score(corpus), len(keys), len(task.classes))
-
-        cascade = Cascade(ranking, self.workspace.documents.texts, teacher)
-        if fit.exact:
-            cascade.by_teacher(rest)
-            return
-        lessons, labelled = fit.scores.probabilities.copy(), task.labels >= 0
-        lessons[labelled] = np.eye(len(task.classes), dtype=np.float32)[task.labels[labelled]]
-        cascade.by_student(rest, working, replace(fit.scores, probabilities=lessons))
+    def _learn(self, ledger: Ledger, keys: Ints, stamp: str) -> Lesson:
+        if self._lesson is None or self._lesson[0] != stamp_of(stamp, keys):
+            self._lesson = stamp_of(stamp, keys), Lesson(self.toolkit, ledger, keys)
+        return self._lesson[1]
 
 
 def too_few_classes(names: list[str]) -> InputError | None:
@@ -170,18 +146,3 @@ def too_few_classes(names: list[str]) -> InputError | None:
         return None
     found = f"is only {names[0]!r}" if names else "are none"
     return InputError(f"Labelling needs at least two classes, and there {found}.")
-
-
-def _without_rejected(scores: Scores, rejected: Ints) -> Scores:
-    if not len(rejected):
-        return scores
-    probabilities, rows = scores.probabilities.copy(), np.unique(rejected[:, 0])
-    probabilities[rows] += 1e-12 * probabilities[rows].any(1, keepdims=True)  # so that some class is always left
-    probabilities[rejected[:, 0], rejected[:, 1]] = 0
-    probabilities[rows] /= np.maximum(probabilities[rows].sum(1, keepdims=True), 1e-30)
-    return replace(scores, probabilities=probabilities)
-
-
-def _doubts(probabilities: Floats, labels: Ints) -> Floats:
-    given = probabilities[np.arange(len(labels)), labels]
-    return np.where(labels >= 0, probabilities.max(1) - given, 0).astype(np.float32)

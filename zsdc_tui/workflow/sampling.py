@@ -17,11 +17,13 @@ def bounded(keys: Ints) -> Ints:
     return keys if len(keys) <= WHOLE else keys[:SAMPLE]
 
 
-def working_set(ledger: Ledger, first_look: bool = False) -> Ints:
-    """The documents to learn from: a sample, and the decided ones."""
+def working_set(ledger: Ledger, first_look: bool = False, recruits: Ints | None = None) -> Ints:
+    """The documents to learn from: a sample, any sought out for rare classes, and the decided ones."""
     catalog = ledger.catalog
     chosen = np.zeros(catalog.slots, bool)
     chosen[catalog.distinct[:FIRST_LOOK] if first_look else _sample(catalog)] = True
+    if recruits is not None:
+        chosen[recruits] = True
     decided = catalog.distinct_among(ledger.teaching)
     decided = decided[~chosen[decided]]
     chosen[evenly(decided, ledger.labels[decided], FIRST_LOOK if first_look else MOST_DECIDED)] = True

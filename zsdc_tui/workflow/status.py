@@ -67,9 +67,12 @@ def status(proposer: Proposer) -> Status:
     unlabelled = int((catalog.has_text & (labels.classes < 0)).sum())
 
     notes = _class_notes(classes) if current else []
+    settings = proposer.workspace.settings()
+    if current and not settings.multilingual and proposer.toolkit.context().multilingual:
+        notes.append("The class names are not English, so the default model is the multilingual one.")
     if misfits:
         notes.append(
-            f"Documents that seem to fit no class: {misfits:,}. They are not selected; an 'other' class would take them."
+            f"Documents that seem to fit no class: {misfits:,}. None is selected; an 'other' class would take them."
         )
     if unlabelled and proposals and proposals.reach == Reach.ALL and len(proposals.selected) == catalog.slots:
         notes.append(f"Documents with no proposal: {unlabelled:,}. None of their words is known, or no class is left.")
@@ -78,7 +81,7 @@ def status(proposer: Proposer) -> Status:
     return Status(
         documents=int((catalog.has_text & ~catalog.is_source).sum()),
         source_documents=int((catalog.has_text & catalog.is_source).sum()),
-        language=proposer.workspace.settings().language or None,
+        language=settings.language or None,
         reviewed=int((labels.sources == HUMAN).sum()),
         bulk=int((labels.sources == BULK).sum()),
         rejected=int((ledger.teaching & (ledger.labels < 0)).sum()),

@@ -17,7 +17,7 @@ PLUGINS: list[Plugin] = [
         f"{__name__}.embedder:{factory}",
         (_VECTORS,),
         requires=("gensim",),
-        install="pip install gensim (on Python 3.13 or earlier)",
+        install="install zsdc on Python 3.13 or earlier",
     )
     for name, factory, summary in (
         ("word2vec", "Word2Vec", "The mean of a text's word2vec or GloVe vectors"),
