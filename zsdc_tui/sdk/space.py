@@ -129,7 +129,8 @@ def _whitener(rows: Floats) -> Floats:
     """The matrix that makes the columns of `rows` orthonormal, without those that add nothing."""
     strengths, axes = np.linalg.eigh((rows.T @ rows).astype(np.float64))
     kept = strengths > 1e-6 * strengths.max(initial=0)
-    return (axes[:, kept] / np.sqrt(strengths[kept])).astype(np.float32)
+    whitener: Floats = (axes[:, kept] / np.sqrt(strengths[kept])).astype(np.float32)
+    return whitener
 
 
 def _edges(queries: Floats, directions: Floats) -> sp.csr_matrix:
