@@ -1,8 +1,11 @@
 """Work that keys must not wait for."""
 
 import asyncio
+import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from threading import Event
 from typing import Any, TypeVar
 
@@ -19,6 +22,13 @@ def all_stopped(within: float) -> bool:
     return not wait(_running.copy(), within).not_done
 
 
+def _give_way() -> None:
+    """Lets the app's thread have a core the moment that it needs one. Only Linux can do this for one thread."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(5)
+
+
 def explain(error: Exception) -> str:
     return printable(str(error) if isinstance(error, ZsdcError) else f"Unexpected {type(error).__name__}: {error}")
 
@@ -32,7 +42,7 @@ class Background:
 
     def __init__(self, owner: DOMNode) -> None:
         self._owner = owner
-        self._thread = ThreadPoolExecutor(1, "zsdc")
+        self._thread = ThreadPoolExecutor(1, "zsdc", _give_way)
         self._next: tuple[Callable[[], Any], Callable[[Any], object], Callable[[Exception], object] | None] | None
         self._next = None
         self._cancel = Event()

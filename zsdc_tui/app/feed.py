@@ -10,7 +10,7 @@ from zsdc_tui.app.background import Background, explain
 from zsdc_tui.app.widgets.reader import Words
 from zsdc_tui.workflow.review import QueueKind
 
-AHEAD = 16
+AHEAD = 24
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Feed:
 
     @property
     def running_low(self) -> bool:
-        return len(self._ahead) < AHEAD // 2
+        return len(self._ahead) < AHEAD * 2 // 3
 
     def restart(self, queue: Queue, first: Document | None = None) -> None:
         self.queue, self.current, self._ahead, self._returned, self._deferred = queue, first, [], [], []
