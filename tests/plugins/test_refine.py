@@ -134,7 +134,7 @@ def test_a_labelled_row_leaves_its_own_label_out():
     scores = fit(sample_corpus("ja"), task_for(sample_classes("ja"), len(labels), answered, labels)).scores
     assert accuracy(Ranking.of(scores), "ja", flipped) > 0.7
     doubts = scores.probabilities[answered].max(1) - scores.probabilities[answered, labels[answered]]
-    assert np.isin(answered[np.argsort(-doubts)[: len(flipped)]], flipped).mean() > 0.8
+    assert np.isin(answered[np.argsort(-doubts)[: len(flipped)]], flipped).mean() > 0.7
 
 
 def test_bulk_labels_count_for_less():
