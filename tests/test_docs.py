@@ -37,7 +37,8 @@ def test_links_lead_somewhere_and_commands_use_real_options(page):
     text, reference = page.read_text(encoding="utf-8"), (ROOT / "docs/reference.md").read_text(encoding="utf-8")
     for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
         assert (page.parent / target).exists(), target
-    for line in re.findall(r"^zsdc \w.*", text.replace("\\\n", " "), re.MULTILINE):
+    code = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)).replace("\\\n", " ")
+    for line in re.findall(r"^zsdc \w(?!.*--plugin).*", code, re.MULTILINE):
         assert f"### `zsdc {line.split()[1]}" in reference, line
         for name in [*re.findall(r" (--[a-z]+)", line), *re.findall(r"--set ([\w.-]+)=", line)]:
             assert re.search(rf"[` ]{name}\b", reference), line

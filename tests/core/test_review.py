@@ -115,7 +115,8 @@ def test_a_bad_row_records_none_of_the_file(project, tmp_path):
 def test_flipped_labels_come_first_among_the_suspects(project):
     keys = [key for key in range(1, 301) if gold(key) != "other"]
     flipped = [key for key in keys if gold(key) == "billing"][:8]
-    project.review.answer(Answer(key, "delivery" if key in flipped else gold(key)) for key in keys)
+    given = [sample_rows()[key - 1] | {"label": "delivery" if key in flipped else gold(key)} for key in keys]
+    project.import_rows(given, label="label")  # copies of the texts, whose labels the originals share
     found = [document.key for document in project.review.queue(15, "suspects")]
     assert len(set(found) & set(flipped)) >= 5
     project.review.decide(found[0], one(project, found[0]).label)

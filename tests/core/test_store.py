@@ -74,7 +74,10 @@ def test_a_cancelled_run_resumes_where_it_stopped(tmp_path, monkeypatch):
     with Project.open(tmp_path / "p.zsdc", create=True) as project:
         project.import_rows(sample_rows())
         project.classes.add(*sample_classes())
-        with pytest.raises(Cancelled), watch(lambda progress: (progress.done, progress.total) == (200, 501) and cancel.set(), cancel):
+        with (
+            pytest.raises(Cancelled),
+            watch(lambda progress: (progress.done, progress.total) == (200, 501) and cancel.set(), cancel),
+        ):
             project.select()
     with Project.open(tmp_path / "p.zsdc") as project, watch(lambda progress: totals.append(progress.total)):
         project.select()

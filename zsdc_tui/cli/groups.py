@@ -102,8 +102,13 @@ def name(
 
 
 def show_groups(project: Project, groups: Mapping[str, Group], heading: str, *, stderr: bool = False) -> None:
+    # Another labeler's working is worth seeing; the default's would only crowd its names.
+    detailed = project.configuration.plugins["labeler"] != "concepts"
+
     def names(group: Group) -> str:
-        return ", ".join(f"{n.text} ({n.score:.2f} via {n.via})" if n.via else n.text for n in group.names[:5])
+        return ", ".join(
+            f"{n.text} ({n.score:.2f} via {n.via})" if n.via and detailed else n.text for n in group.names[:5]
+        )
 
     rows = [
         (

@@ -56,6 +56,8 @@ class Groups:
         """Groups all documents, or those `within` one class. "other" also finds those that seem to fit none."""
         catalog = self._workspace.catalog()
         among = catalog.has_text & ~catalog.is_source if within is None else self._of_class(within)
+        if within and not among.any():
+            raise InputError(f"No document is in {within!r}, so there is nothing to group.")
         return self._named(self._cluster(among, count))
 
     def split(self, number: int, count: int | None = None) -> Grouping:

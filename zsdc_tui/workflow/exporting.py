@@ -45,13 +45,19 @@ class ExportReport:
         count = self.by_source.get
         people, machine = count("human", 0) + count("bulk", 0), count("selected", 0) + count("model", 0)
         parts = [f"{people:,} from people" + (f" ({count('bulk'):,} of them in bulk)" if count("bulk") else "")]
-        parts.append(f"{machine:,} from the machine" + (f" ({count('selected', 0):,} selected)" if machine else ""))
+        parts.append(
+            f"{machine:,} from the machine" + (f" ({count('selected'):,} selected)" if count("selected") else "")
+        )
         if self.rows > people + machine:
             parts.append(f"{self.rows - people - machine:,} with no label")
         where = f" to {', '.join(map(str, self.paths))}" if self.paths else ""
         sides = [f"{self.rows - self.test_rows:,} are for training and {self.test_rows:,} for testing."]
         return "\n".join(
-            [f"{self.rows:,} rows{where}: {', '.join(parts)}.", *sides * bool(self.test_rows), *self.notes]
+            [
+                f"{self.rows:,} row{'s' * (self.rows != 1)}{where}: {', '.join(parts)}.",
+                *sides * bool(self.test_rows),
+                *self.notes,
+            ]
         )
 
 

@@ -28,7 +28,7 @@ class Verdicts:
     kinds: Ints  # the DecisionKind behind the label, or 0
     batches: Ints  # of the latest decision or rejection, or 0
     rejected: Ints  # rows of (first key of the text, class position)
-    revisited: Bools  # labelled more than once, so already given a second look
+    revisited: Bools  # labelled and later decided again, so already given a second look
 
 
 class Ledger:
@@ -92,8 +92,9 @@ class Ledger:
         batches[original[key[standing]]] = batch[standing]
         labels, kinds, batches = labels[original], kinds[original], batches[original]
         labels[key[own]], kinds[key[own]] = position[own], kind[own]
-        revisited = np.bincount(key[yes], minlength=slots) > 1
-        return Verdicts(labels, kinds, batches, np.c_[original[key[refusals]], position[refusals]], revisited)
+        revisited = np.zeros(slots, bool)
+        revisited[original[key[yes & (batch < batches[key])]]] = True
+        return Verdicts(labels, kinds, batches, np.c_[original[key[refusals]], position[refusals]], revisited[original])
 
     @property
     def labels(self) -> Ints:
