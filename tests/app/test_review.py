@@ -138,14 +138,8 @@ async def test_a_long_document_scrolls_above_its_proposals(running, project_of):
         assert "▶" in user.sees()
 
 
-async def test_the_audit_takes_no_accept_and_suspects_come_back(running, project_of):
-    project = project_of(rows=200)
-    project.select()
-    wrong = int(project.documents.find(label="delivery", order="surest")[0])
-    project.review.decide(wrong, "account")
-    async with running(project) as user:
-        await user.type("qsusp", "enter")
-        assert user.document.key == wrong
+async def test_the_audit_takes_no_accept(running, project_of):
+    async with running(project := project_of()) as user:
         await user.type("qaudit", "enter")
         shown = user.document
         await user.press("a", "x", "enter")

@@ -82,7 +82,7 @@ async def test_class_changes_reach_the_proposals_and_can_be_undone(running, proj
         assert len(project.classes["shipping"].keywords) == 3
         assert project.is_current()
         await user.type("fmore", "enter", "end")
-        assert "Starving" in user.sees()
+        assert "eruptions of lava" in user.sees()
         await user.type("mbug", "enter", "home", "x")
         assert project.classes.names == before[1:]
         await user.press(*"uuuuu")

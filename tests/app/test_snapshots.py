@@ -93,6 +93,23 @@ async def test_screen(running, project, name):
         check(name, user.sees())
 
 
+async def test_a_suspect_comes_back_with_its_decision(running, project):
+    project.review.decide(7, "bug")
+    async with running(project) as user:
+        await user.type("qsusp", "enter")
+        check("suspect", user.sees())
+        await user.press("3")
+        assert "No decision looks wrong" in user.sees()
+
+
+async def test_a_starving_class_says_so(running, project):
+    project.configure({"fixed.threshold": 0.89})
+    async with running(project) as user:
+        await user.press("C", "down")
+        assert "Starving" in user.sees()
+        check("starving", user.sees())
+
+
 async def test_import_preview(running, tmp_path):
     (tmp_path / "tickets.tsv").write_text("id\ttext\n" + "".join(f"{n}\t{t}\n" for n, t in enumerate(SCORES)), "utf-8")
     async with running(file=Path("tickets.tsv")) as user:

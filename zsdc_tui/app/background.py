@@ -26,7 +26,7 @@ def _give_way() -> None:
     """Lets the app's thread have a core the moment that it needs one. Only Linux can do this for one thread."""
     if sys.platform == "linux":
         with suppress(OSError):
-            os.nice(5)
+            os.nice(10)
 
 
 def explain(error: Exception) -> str:
