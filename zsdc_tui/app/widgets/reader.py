@@ -72,15 +72,15 @@ class Reader(Canvas):
         names = max(min(self._session.name_width, width // 3), widest([p.label for p in shown], width - 14))
         length = 12 if width - names > 40 else max(min(6, width - names - 10), 1)
         lines = []
-        for rank, (label, confidence) in enumerate(shown):
-            hue, first = self._hues[label], rank == 0
+        for label, confidence in shown:
+            hue, offered = self._hues[label], label == self.document.label  # what accepting would say
             row = line(
-                ("▶ " if first else "  ", hue),
+                ("▶ " if offered else "  ", hue),
                 (f"{digits[label]} " if label in digits else "", "bold $primary"),
-                cell(label, names, f"bold {hue}" if first else ""),
+                cell(label, names, f"bold {hue}" if offered else ""),
                 " ",
                 bar(confidence, length, hue),
-                (f" {confidence:4.0%}  ", "bold" if first else MUTED),
+                (f" {confidence:4.0%}  ", "bold" if offered else MUTED),
             )
             row += cell(", ".join(self.words.get(label, ())), width - row.cell_length, MUTED)
             lines.append(clickable(row, f"screen.number({digits[label]})") if label in digits else row)
