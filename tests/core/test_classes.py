@@ -93,3 +93,11 @@ def test_status_names_a_starving_class_and_close_names(project):
     assert "Starving" in notes
     assert "volcanic geology" in notes
     assert "account and my account" in notes
+
+
+def test_a_class_with_no_known_word_is_named_until_it_has_an_example(project):
+    project.classes.add("🧾")
+    with pytest.raises(InputError, match="knows no word of the class name '🧾'"):
+        project.select()
+    project.review.decide(1, "🧾")
+    assert project.status().has_proposals

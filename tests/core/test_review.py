@@ -139,3 +139,12 @@ def test_reviewed_export_holds_only_peoples_labels(project, tmp_path):
     report = project.export(tmp_path / "out.jsonl", "reviewed")
     assert [(row["id"], row["label"]) for row in read_jsonl(tmp_path / "out.jsonl")] == [("3", "bug")]
     assert "1 rejected" in str(report)
+
+
+def test_answers_against_one_name_leave_the_other_classes_standing(project):
+    def kept():
+        return sum(gold(key) == "delivery" for key in project.documents.find(label="delivery"))
+
+    before = kept()
+    project.review.label_all([key for key in range(1, 300) if gold(key) == "account"], "bug")
+    assert kept() > 0.8 * before

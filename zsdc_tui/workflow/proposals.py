@@ -36,7 +36,7 @@ class Proposals:
     def unpack(cls, arrays: Arrays) -> "Proposals | None":
         """None if another version of zsdc wrote them."""
         parts: dict[str, Any] = {name: array if array.ndim else array.item() for name, array in arrays.items()}
-        if parts.pop("version", None) != __version__ or "recruits" not in parts:
+        if parts.pop("version", None) != __version__:
             return None
         ranking = Ranking(**{field.name: parts.pop(f"ranking_{field.name}") for field in fields(Ranking)})
         return cls(ranking=ranking, **parts)

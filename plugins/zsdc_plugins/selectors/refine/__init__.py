@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from xxhash import xxh3_64_hexdigest
 
+from zsdc_plugins.selectors.margin import class_vectors
 from zsdc_plugins.selectors.refine.confidence import UNSEEN, against_rivals, calibrated, sharpening
 from zsdc_plugins.selectors.refine.decisions import with_decisions
 from zsdc_plugins.selectors.refine.evidence import gather
@@ -23,6 +24,9 @@ class Refine:
         self._threshold = threshold
 
     def fit(self, corpus: Corpus, task: Task, rng: Generator) -> Fit:
+        taught = {*task.labels.tolist(), *task.seeds.tolist()}
+        if untaught := [info for place, info in enumerate(task.classes) if place not in taught and not info.other]:
+            class_vectors(untaught, corpus.embed)  # refuses a class that the embedder knows no word of
         inputs = list(task.classes), xxh3_64_hexdigest(task.seeds.astype(np.int32).tobytes())
         start = corpus.remember("refine", lambda: _start(corpus, task), inputs)
         shares, misfits, learned = start["shares"], start["misfits"], start["anchor"]

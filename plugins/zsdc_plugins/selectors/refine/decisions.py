@@ -31,8 +31,10 @@ def with_decisions(corpus: Corpus, task: Task, named: Floats, anchor: Floats, mi
         return residuals.correct(shares, np.where(has_label, given, left / (left.sum(1, keepdims=True) + 1e-9)))
 
     faith = _faith(named[labelled], task.labels[labelled])
-    anchor = anchor * (ANCHOR * faith * min(1, 3 * count / len(decided)))
-    labels, weights = pseudo_labels(corrected(faith * named + (1 - faith) / count) * allowed, EXAMPLES)
+    # A class that nobody has labelled has only its name to go by.
+    trust = np.where(np.isin(np.arange(count), task.labels), faith, 1).astype(np.float32)
+    anchor = anchor * (ANCHOR * trust * min(1, 3 * count / len(decided)))
+    labels, weights = pseudo_labels(corrected(trust * named + (1 - trust) / count) * allowed, EXAMPLES)
     labels[labelled], weights[labelled] = task.labels[labelled], DECISION * task.weights[labelled]
     checkpoint()
     learned = Learner(corpus, count).scores(labels, weights)
@@ -44,6 +46,7 @@ def with_decisions(corpus: Corpus, task: Task, named: Floats, anchor: Floats, mi
 
 def _faith(named: Floats, labels: Ints) -> float:
     """From 1 down to 0 as labels show that the names predict nothing, like "0" and "1"."""
-    leanings = named - 1 / named.shape[1]
-    slope = (leanings[np.arange(len(labels)), labels].sum() + 1) / (np.square(leanings).sum() + 1)
+    leanings, sizes = named - 1 / named.shape[1], np.bincount(labels, minlength=named.shape[1])
+    say = np.minimum(1, max(3, 2 * np.median(sizes)) / sizes[labels])  # one class's labels cannot outvote the rest
+    slope = (say @ leanings[np.arange(len(labels)), labels] + 1) / (say @ np.square(leanings).sum(1) + 1)
     return float(np.clip(2 * slope, 0, 1))
