@@ -210,10 +210,10 @@ def test_a_handful_of_plain_documents_is_labelled_rightly(size):
     assert not result.scores.misfits.any()
 
 
-def test_an_embedder_that_knows_no_word():
+def test_an_embedder_that_knows_no_word_of_the_documents():
     class Blank:
         def embed(self, texts):
-            return np.zeros((len(texts), 8), np.float32)
+            return np.array([[text == "a", text == "b", 0] for text in texts], np.float32).reshape(-1, 3)
 
     corpus = corpus_of(["?", "!", "qq"], embedder=Blank())
     for answered in ([], [1]):

@@ -54,7 +54,7 @@ def _compile(recipe: str) -> Any:
 
 
 def _as_sentencepiece(recipe: dict[str, Any]) -> bytes:
-    from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
     model, kind = ModelProto(), ModelProto.SentencePiece
     kinds = {added["id"]: kind.CONTROL for added in recipe["added_tokens"] if added["special"]}
