@@ -77,7 +77,7 @@ class Terminal:
                 "Not learning|(export|Discovery|Training) failed", seen
             ):
                 sys.exit(f"{expected!r} did not appear after {keys!r}:\n{ESCAPES.sub('', seen)[-4000:]}")
-            seen = seen[-40_000:] + self.read(1)
+            seen = seen[:40_000] + seen[40_000:][-40_000:] + self.read(1)  # a long job draws a great deal
         self.found = found
         return time.perf_counter() - self.began
 
