@@ -121,7 +121,8 @@ def _classes(labels: Labels, cosines: Floats | None, sure: Ints | None) -> list[
     pairs = ranking.best[paired].astype(np.int64) * len(names) + ranking.classes[paired, 1]
     rivalry = np.bincount(pairs, ranking.probabilities[paired, 1], len(names) ** 2).reshape(len(names), len(names))
     apart = None if cosines is None else cosines - 2 * np.eye(len(names))
-    too_few = 0 if sure is None else max(1, 0.1 * float(np.median(sure)))
+    usual = 0 if sure is None else float(np.median(sure))
+    too_few = max(min(2, usual), 0.1 * usual)
     return [
         ClassStatus(
             info.name,

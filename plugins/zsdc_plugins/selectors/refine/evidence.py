@@ -39,7 +39,7 @@ def gather(corpus: Corpus, classes: Sequence[ClassInfo], seeds: Ints) -> Evidenc
 
     fit = _top(corpus.vectors @ unit(names - background).T, 5) + word_fit + _top(literal, 2) / 10
     # In a small corpus a class that is there may well lack good matches, so all count as more alike.
-    fit = np.maximum(fit, 0) + 2 * FEW / len(corpus)
+    fit = np.maximum(fit, 0) + FEW / 5 / len(corpus)
     presence = fit / np.quantile(fit, 0.6)
     seeded = np.flatnonzero(seeds >= 0)
     scores[seeded, seeds[seeded]] += SEED
