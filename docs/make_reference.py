@@ -27,7 +27,11 @@ def commands():
     )
     options = {}
     for name, command in typer.main.get_command(app).commands.items():
-        arguments = [(p.metavar or p.name.upper()) + "..." * (p.nargs < 0) for p in command.params if p.param_type_name == "argument"]
+        arguments = [
+            (p.metavar or p.name.upper()) + "..." * (p.nargs < 0)
+            for p in command.params
+            if p.param_type_name == "argument"
+        ]
         flags = {
             " ".join([", ".join(p.opts), p.metavar or ""]).strip(): p.help
             for p in command.params
