@@ -236,4 +236,4 @@ def test_training_needs_words_and_embedding_needs_training():
 
 def test_without_gensim_they_stay_listed_with_the_reason(monkeypatch):
     monkeypatch.setitem(sys.modules, "gensim", None)
-    assert "pip install gensim" in registry().missing(registry().find("embedder", "fasttext"))
+    assert "needs gensim: install zsdc on Python 3.13" in registry().missing(registry().find("embedder", "fasttext"))

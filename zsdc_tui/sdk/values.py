@@ -145,6 +145,11 @@ class Examples:
     labels: Ints
     weights: Floats
 
+    def balanced(self) -> Examples:
+        """With every class weighing the same in all, so that one with few examples is still predicted."""
+        totals = np.bincount(self.labels, self.weights)
+        return Examples(self.class_count, self.labels, self.weights * totals.mean() / totals[self.labels])
+
 
 @dataclass(frozen=True)
 class Name:

@@ -31,10 +31,7 @@ class LinearSvm:
         centre = corpus.vectors.mean(0)
         spread = max(float(np.sqrt(corpus.vectors.var(0).sum())), 1e-3)
         features = sp.hstack([terms.matrix, sp.csr_matrix((corpus.vectors - centre) / spread)], "csr", np.float64)
-        # Every class weighs the same in all, so that one with few examples is still predicted.
-        totals = np.bincount(examples.labels, examples.weights)
-        balanced = replace(examples, weights=examples.weights * totals.mean() / totals[examples.labels])
-        weights, bias = each_against_rest(features, balanced, self._cost, rng)
+        weights, bias = each_against_rest(features, examples.balanced(), self._cost, rng)
         of_vectors = weights[len(terms.names) :]
         of_vectors /= spread
         self._terms = replace(terms, matrix=terms.matrix[:0])

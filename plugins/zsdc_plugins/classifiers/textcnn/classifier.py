@@ -31,7 +31,8 @@ class TextCnn:
         index, vectors = self._read(corpus)
         lengths = np.linalg.norm(vectors, axis=1)
         self._scale = VECTOR_LENGTH / float(lengths[lengths > 0].mean()) if lengths.any() else 1.0
-        self._network = train(Documents.of(index, vectors * self._scale, self._device), examples, self._epochs, rng)
+        documents = Documents.of(index, vectors * self._scale, self._device)
+        self._network = train(documents, examples.balanced(), self._epochs, rng)
 
     def predict(self, corpus: Corpus) -> Floats:
         index, vectors = self._read(corpus)
