@@ -62,7 +62,7 @@ def test_the_selection_is_right_more_often_and_holds_every_class():
     assert accuracy(ranking, among=selected) > accuracy(ranking, among=~selected) + 0.15
     strictest = create("selector", "refine", threshold=1).select(ranking)
     assert set(ranking.best[strictest]) == set(range(len(sample_classes())))
-    assert strictest.sum() < selected.sum() / 3
+    assert strictest.mean() == pytest.approx(0.15, abs=0.01)
 
 
 def test_misfits_and_documents_without_a_proposal_are_never_selected():

@@ -4,11 +4,13 @@ import numpy as np
 from numpy.random import Generator
 
 from zsdc_tui.sdk import Context, Corpus, Floats, Ints, Pick, Pool, Ranking, checkpoint
+from zsdc_tui.sdk.numerics import unit
 
 SHORTLIST = 1000
 MOST_ANSWERED = 500  # earlier answers that are taken into account, beyond what the proposals already show
 MOST_CHOSEN = 200  # a longer batch goes on by weighted chance
-NOISE = 0.2  # the variance of an answer
+NOISE = 0.7  # the variance of an answer
+UNRELATED = 0.1  # what is left of two documents' likeness if they have no likely class in common
 SEARCH = 0.2  # the most of a batch that looks for rare classes
 PATIENCE = 20  # answers a class, after which one that has none is taken to be absent
 
@@ -27,9 +29,10 @@ class Informative:
         stake = doubt / np.sqrt(sizes[best] + 10)  # a mistake costs a small class more
         order = np.argsort(rng.exponential(size=len(stake)) / stake)
         order = order[~np.isin(order, sought)]
-        shortlist, places = order[:SHORTLIST], corpus.space.places
+        shortlist = order[:SHORTLIST]
         known = np.concatenate([rng.permutation(answered)[:MOST_ANSWERED], pool.candidates[sought]])
-        covariance = _unexplained(places[pool.candidates[shortlist]], places[known])
+        involved = np.concatenate([pool.candidates[shortlist], known])
+        covariance = _unexplained(_likeness(corpus.space.places[involved], pool.ranking[involved]), len(shortlist))
         # A shortlisted document stands for those that were as likely to be drawn and were not.
         stands_for = np.maximum(stake[shortlist], stake.sum() / SHORTLIST).astype(np.float32)
         chosen = shortlist[_greedy(covariance, stands_for, np.sqrt(doubt[shortlist]), min(count, MOST_CHOSEN))]
@@ -57,16 +60,21 @@ def _likeliest_of_rare(ranking: Ranking, sizes: Ints, answers: Ints, rng: Genera
     return rng.permutation(np.unique(rows[order[firsts]]))
 
 
-def _unexplained(points: Floats, answered: Floats) -> Floats:
-    """A Gaussian process's covariance among `points`, once it has seen the answered documents."""
-    across = _likeness(points, answered)
-    among = _likeness(answered, answered) + NOISE * np.eye(len(answered), dtype=np.float32)
-    covariance: Floats = _likeness(points, points) - across @ np.linalg.solve(among, across.T)
+def _likeness(places: Floats, ranking: Ranking) -> Floats:
+    """An answer tells most about documents that are near it, and are torn between the same classes."""
+    leanings = np.zeros((len(places), ranking.classes.max() + 2), np.float32)  # the last column takes the padding
+    np.put_along_axis(leanings, ranking.classes, np.sqrt(ranking.probabilities), 1)
+    alike = np.square(unit(leanings) @ unit(leanings).T)
+    likeness: Floats = np.square(np.maximum(places @ places.T, 0)) * (UNRELATED + (1 - UNRELATED) * alike)
+    return likeness
+
+
+def _unexplained(likeness: Floats, count: int) -> Floats:
+    """A Gaussian process's covariance among the first `count` documents, once it has seen the others' answers."""
+    across, among = likeness[:count, count:], likeness[count:, count:]
+    noisy = among + NOISE * np.eye(len(among), dtype=np.float32)
+    covariance: Floats = likeness[:count, :count] - across @ np.linalg.solve(noisy, across.T)
     return covariance
-
-
-def _likeness(first: Floats, second: Floats) -> Floats:
-    return np.square(np.maximum(first @ second.T, 0))
 
 
 def _greedy(covariance: Floats, stakes: Floats, doubts: Floats, count: int) -> Ints:

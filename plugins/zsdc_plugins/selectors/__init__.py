@@ -11,7 +11,7 @@ def zsdc_plugins() -> list[Plugin]:
             "refine",
             "Starts from the class names, refines them on the corpus, and learns from decisions",
             f"{__name__}.refine:Refine",
-            (Option("threshold", 0.65, "Select where first minus second probability is above this", minimum=0),),
+            (Option("threshold", 0.7, "Select where first minus second probability is above this", minimum=0),),
         ),
         Plugin(
             "selector",

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from xxhash import xxh3_64_hexdigest
 
 from zsdc_plugins.selectors.margin import class_vectors
-from zsdc_plugins.selectors.refine.confidence import UNSEEN, against_rivals, calibrated, sharpening
+from zsdc_plugins.selectors.refine.confidence import UNSEEN, against_rivals, backing, calibrated, sharpening
 from zsdc_plugins.selectors.refine.decisions import with_decisions
 from zsdc_plugins.selectors.refine.evidence import gather
 from zsdc_plugins.selectors.refine.misfits import plain_misfits, strangeness
@@ -16,7 +16,7 @@ from zsdc_plugins.selectors.refine.names import from_names
 from zsdc_plugins.selectors.refine.self_training import surest
 from zsdc_tui.sdk import Arrays, Bools, Context, Corpus, Fit, Floats, Ranking, Scores, Task
 
-REPRESENTED = 0.05  # the share of each class that is selected at any threshold
+REPRESENTED = 0.15  # the share of each class that is selected at any threshold, so that a classifier can learn it
 
 
 class Refine:
@@ -33,7 +33,8 @@ class Refine:
         labelled = np.flatnonzero(task.labels >= 0)
         if len(labelled) or len(task.rejected):
             shares, misfits, learned = with_decisions(corpus, task, shares, start["anchor"], misfits)
-        probabilities = calibrated(shares, sharpening(corpus.space, shares, len(labelled)))
+        power = sharpening(corpus.space, shares, len(labelled))
+        probabilities = calibrated(shares, power * backing(corpus.space, shares, start["anchor"], len(labelled)))
         rows = probabilities * ~start["blank"][:, None]
         rows[labelled] = against_rivals(probabilities[labelled], learned[labelled], task.labels[labelled])
 

@@ -7,6 +7,7 @@ from zsdc_tui.sdk.numerics import softmax
 from zsdc_tui.sdk.space import Space
 
 TYPICAL = 0.7  # agreement of neighbours beyond chance
+BACKING = 0.36
 UNSEEN = 1.65  # the power that undoes the blur in probabilities carried over from neighbours
 
 
@@ -24,6 +25,18 @@ def sharpening(space: Space, shares: Floats, answers: int) -> float:
     return float((1 + 0.55 * answers / (answers + 60)) * np.sqrt(max(kappa, 0.15) / TYPICAL))
 
 
+def backing(space: Space, shares: Floats, anchor: Floats, answers: int) -> Floats:
+    """A factor on each document's power, from whether the names themselves speak for its class in its region.
+
+    Refinement is as sure of a region that it merely drifted into. Answers take the names' place as they come.
+    """
+    rows, best, regional = np.arange(len(shares)), shares.argmax(1), space.smooth(anchor, 0.9, 10)
+    own = regional[rows, best]
+    regional[rows, best] = -np.inf
+    factors: Floats = np.exp(BACKING * 100 / (100 + answers) * (np.tanh(own - regional.max(1)) - 0.5))
+    return factors[:, None]
+
+
 def against_rivals(probabilities: Floats, learned: Floats, labels: Ints) -> Floats:
     """Rows for labelled documents, in which only the label and its strongest rival have a chance.
 
@@ -38,7 +51,7 @@ def against_rivals(probabilities: Floats, learned: Floats, labels: Ints) -> Floa
     return softmax(logits)
 
 
-def calibrated(shares: Floats, power: float) -> Floats:
+def calibrated(shares: Floats, power: Floats | float) -> Floats:
     raised = (np.maximum(shares, 0) + min(0.003, 0.2 / shares.shape[1])) ** power
     probabilities: Floats = raised / raised.sum(1, keepdims=True)
     return probabilities

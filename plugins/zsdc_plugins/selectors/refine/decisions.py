@@ -9,9 +9,9 @@ from zsdc_tui.sdk.numerics import ranks_within, softmax
 
 DECISION = 5.0  # a label's weight as an example, where a pseudo-label has 1
 REJECTION = 0.5  # trust in the classes that a rejection leaves, where a label has 1
-EXAMPLES = 0.7  # the share of each class that teaches
+EXAMPLES = (0.7, 0.85)  # round by round, the share of each class that teaches
 ANCHOR = 0.45  # the names' say while decisions are few, where the learner has 1
-SHARPNESS = 4.0
+SHARPNESS = 4.5
 HEDGE = 0.2  # taken off a model's shares before they are corrected, so that a sure mistake can be overturned
 
 
@@ -34,14 +34,16 @@ def with_decisions(corpus: Corpus, task: Task, named: Floats, anchor: Floats, mi
     # A class that nobody has labelled has only its name to go by.
     trust = np.where(np.isin(np.arange(count), task.labels), faith, 1).astype(np.float32)
     anchor = anchor * (ANCHOR * trust * min(1, 3 * count / len(decided)))
-    labels, weights = pseudo_labels(corrected(trust * named + (1 - trust) / count) * allowed, EXAMPLES)
-    labels[labelled], weights[labelled] = task.labels[labelled], DECISION * task.weights[labelled]
-    checkpoint()
-    learned = Learner(corpus, count).scores(labels, weights)
-    shares = softmax(SHARPNESS * (learned + anchor))
+    learner, shares = Learner(corpus, count), corrected(trust * named + (1 - trust) / count)
+    for share in EXAMPLES:
+        checkpoint()
+        labels, weights = pseudo_labels(shares * allowed, share)
+        labels[labelled], weights[labelled] = task.labels[labelled], DECISION * task.weights[labelled]
+        learned = learner.scores(labels, weights)
+        shares = corrected(corpus.space.smooth(softmax(SHARPNESS * (learned + anchor)), 0.45, 3))
     misfits = faith * misfits[:, None]
     misfits = residuals.correct(misfits, misfits[decided] * ~has_label)
-    return corrected(corpus.space.smooth(shares, 0.5, 3)), misfits[:, 0], learned
+    return shares, misfits[:, 0], learned
 
 
 def _faith(named: Floats, labels: Ints) -> float:
