@@ -62,7 +62,9 @@ def _likeliest_of_rare(ranking: Ranking, sizes: Ints, answers: Ints, rng: Genera
 
 def _likeness(places: Floats, ranking: Ranking) -> Floats:
     """An answer tells most about documents that are near it, and are torn between the same classes."""
-    leanings = np.zeros((len(places), ranking.classes.max() + 2), np.float32)  # the last column takes the padding
+    leanings = np.zeros(
+        (len(places), ranking.classes.max(initial=0) + 2), np.float32
+    )  # the last column takes the padding
     np.put_along_axis(leanings, ranking.classes, np.sqrt(ranking.probabilities), 1)
     alike = np.square(unit(leanings) @ unit(leanings).T)
     likeness: Floats = np.square(np.maximum(places @ places.T, 0)) * (UNRELATED + (1 - UNRELATED) * alike)
