@@ -95,6 +95,15 @@ def test_status_names_a_starving_class_and_close_names(project):
     assert "account and my account" in notes
 
 
+def test_a_rare_class_that_a_person_has_confirmed_is_not_starving():
+    project = Project.temporary()
+    sizes = {"a": 80, "b": 80, "confirmed": 5, "doubtful": 1}
+    rows = [{"text": f"{name} note {n}", "label": name} for name, size in sizes.items() for n in range(size)]
+    project.import_rows(rows, label="label")
+    project.select()
+    assert [found.name for found in project.status().classes if found.starving] == ["doubtful"]
+
+
 def test_a_class_with_no_known_word_is_named_until_it_has_an_example(project):
     project.classes.add("🧾")
     with pytest.raises(InputError, match="knows no word of the class name '🧾'"):

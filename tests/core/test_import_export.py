@@ -85,6 +85,25 @@ def test_imported_labels_never_replace_a_decision(project):
     assert project.documents.get([1])[0].label == "bug"
 
 
+def test_labels_from_the_wrong_column_can_be_taken_back(project):
+    names = project.classes.names
+    project.import_files(FILES["en"], label="id")
+    project.review.decide(1, "bug")
+    assert len(project.review.undo(imported=True).keys) == 501
+    assert project.classes.names == names
+    assert [past.key for past in project.review.history()] == [1]
+    project.review.redo(imported=True)
+    assert len(project.classes) == len(names) + 501
+
+
+def test_taking_imported_labels_back_never_takes_a_later_decision(project):
+    project.import_rows([{"text": "Thank you all", "label": "praise"}], label="label")
+    project.review.decide(1, "praise")
+    with pytest.raises(InputError, match="it added 'praise'"):
+        project.review.undo(imported=True)
+    assert len(project.documents.find(label="praise", label_source="human")) == 2
+
+
 def test_a_split_is_stratified_and_keeps_copies_together(empty, tmp_path):
     rows = [{"id": n, "text": f"text {n % 50}", "label": "ab"[n % 50 < 10]} for n in range(100)]
     empty.import_rows(rows, label="label")

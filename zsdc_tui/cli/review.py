@@ -66,10 +66,12 @@ def decide(
 def undo(
     project: opt.ProjectFile,
     redo: Annotated[bool, typer.Option("--redo", help="Bring back what was last undone.")] = False,
+    imported: Annotated[bool, typer.Option("--imported", help="The labels that came with the latest file.")] = False,
 ) -> None:
     """Take back the latest decisions."""
     with opt.session(project) as work:
-        step, verb = (work.review.redo(), "redo") if redo else (work.review.undo(), "undo")
+        reverse, verb = (work.review.redo, "redo") if redo else (work.review.undo, "undo")
+        step = reverse(imported=imported)
         say(f"{verb.capitalize()}ne: {step.summary}" if step else f"There is nothing to {verb}.")
 
 

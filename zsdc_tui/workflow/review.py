@@ -131,13 +131,13 @@ class Review:
                 self._workspace.log.append("decide", f"label {len(free):,} as {version.info.name}", decisions=decisions)
         return len(free)
 
-    def undo(self) -> undoing.Step | None:
-        """Takes back the latest answers or skip, if there is any."""
-        return undoing.undo(self._workspace, _UNDOABLE)
+    def undo(self, *, imported: bool = False) -> undoing.Step | None:
+        """Takes back the latest answers or skip, or with `imported` the latest file's labels and new classes."""
+        return undoing.undo(self._workspace, ["import"] if imported else _UNDOABLE)
 
-    def redo(self) -> undoing.Step | None:
-        """Brings back what was last undone, if nothing was answered since."""
-        return undoing.redo(self._workspace, _UNDOABLE)
+    def redo(self, *, imported: bool = False) -> undoing.Step | None:
+        """Brings back what was last undone, if nothing of its kind was done since."""
+        return undoing.redo(self._workspace, ["import"] if imported else _UNDOABLE)
 
     def history(self, count: int | None = None) -> list[PastDecision]:
         """Decisions that have not been undone, newest first."""

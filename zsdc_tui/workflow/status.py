@@ -12,6 +12,7 @@ from zsdc_tui.workflow.propose import Proposer, Reach
 from zsdc_tui.workflow.review import suspects
 
 TOO_CLOSE = 0.8
+CONFIRMED = 5  # decisions, from which a small class is known to be rare and not starving
 
 
 @dataclass(frozen=True)
@@ -121,15 +122,18 @@ def _classes(labels: Labels, cosines: Floats | None, sure: Ints | None) -> list[
     pairs = ranking.best[paired].astype(np.int64) * len(names) + ranking.classes[paired, 1]
     rivalry = np.bincount(pairs, ranking.probabilities[paired, 1], len(names) ** 2).reshape(len(names), len(names))
     apart = None if cosines is None else cosines - 2 * np.eye(len(names))
-    usual = 0 if sure is None else float(np.median(sure))
-    too_few = max(min(2, usual), 0.1 * usual)
+    starving = np.zeros(len(names), bool)
+    if sure is not None:
+        usual = float(np.median(sure))
+        thin = (sure < max(min(2, usual), 0.1 * usual)) & (decided < CONFIRMED)
+        starving = thin | (selected + decided == 0)
     return [
         ClassStatus(
             info.name,
             int(totals[c]),
             int(decided[c]),
             int(selected[c]),
-            sure is not None and not info.other and bool(sure[c] < too_few or not selected[c] + decided[c]),
+            not info.other and bool(starving[c]),
             names[rivalry[c].argmax()] if rivalry[c].any() else None,
             None if apart is None else names[apart[c].argmax()],
             None if apart is None else round(float(apart[c].max()), 3),

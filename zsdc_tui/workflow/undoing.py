@@ -7,6 +7,7 @@ import numpy as np
 
 from zsdc_tui.sdk import InputError
 from zsdc_tui.store.log import Action, Batch, History
+from zsdc_tui.workflow.ledger import Ledger
 from zsdc_tui.workflow.workspace import Workspace
 
 
@@ -42,11 +43,22 @@ def redo(workspace: Workspace, actions: Collection[Action]) -> Step | None:
 
 
 def _reverse(workspace: Workspace, action: Action, batch: Batch, subject: Batch) -> Step:
+    before = workspace.ledger()
     workspace.log.append(action, subject.summary, undoes=batch.id)
     ledger = workspace.ledger()
+    if subject.action == "import" and (names := _orphaned(before, ledger)):
+        cause = f"Cannot {action} '{subject.summary}': it added {names[0]!r}, which later decisions use."
+        raise InputError(cause, "Undo those first, or remove the classes that you do not want.")
     if len(ledger.positions) < len(ledger.names):
         raise InputError(f"Cannot {action} '{subject.summary}': two classes would have one name.", "Rename one first.")
     return Step(subject.summary, _documents(ledger.history, subject))
+
+
+def _orphaned(before: Ledger, after: Ledger) -> list[str]:
+    """The classes that have gone while decisions about them still stand."""
+    decisions = after.history.decisions
+    used = np.unique(decisions[after.history.live[decisions[:, 0]], 2])
+    return [before.names[p] for p in before.position_of_id[used[after.position_of_id[used] < 0]] if p >= 0]
 
 
 def _documents(history: History, batch: Batch) -> tuple[int, ...]:
