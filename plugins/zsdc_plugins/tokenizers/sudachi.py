@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain, count, takewhile
 from typing import Any
 
@@ -26,10 +26,11 @@ class Sudachi:
     def tokenize(self, texts: Sequence[str]) -> list[Tokens]:
         _dictionary()  # Before the threads, which would each open it.
         tasks = [texts[start : start + TEXTS_A_TASK] for start in range(0, len(texts), TEXTS_A_TASK)]
-        return list(chain.from_iterable(in_threads(_tokenize, tasks)))
+        return list(chain.from_iterable(in_threads(partial(_tokenize, {}), tasks)))
 
 
-def _tokenize(texts: Sequence[str]) -> list[Tokens]:
+def _tokenize(shared: dict[str, str], texts: Sequence[str]) -> list[Tokens]:
+    """`shared` keeps one copy of each word, since a copy for each use takes five times the memory."""
     dictionary, tag_of = _dictionary()
     tokenizer = dictionary.tokenizer("C", fields={"pos"})
     english = WordTags("en")
@@ -46,7 +47,7 @@ def _tokenize(texts: Sequence[str]) -> list[Tokens]:
             elif tag and not any(map(str.isalnum, word)):
                 continue
             if tag:
-                words.append(word)
+                words.append(shared.setdefault(word, word))
                 tags.append(tag)
         found.append(tokens)
     return found
