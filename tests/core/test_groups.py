@@ -16,6 +16,8 @@ def test_from_groups_to_classes(project):
     finer = project.groups.split(1, 2)
     assert set(finer.members(1)) | set(finer.members(6)) == set(grouping.members(1))
     assert np.array_equal(finer.members(2), grouping.members(2))
+    assert finer.groups[1:5] == grouping.groups[1:]
+    assert len({group.name for group in finer.groups}) == 6
 
     with Project.open(project.path) as again:
         names = again.groups.adopt({2: "Xyzzy", 3: None, 4: None})

@@ -81,7 +81,7 @@ def classes(
                 step = work.classes.undo() if action == Action.UNDO else work.classes.redo()
                 say(f"{action.capitalize()}ne: {step.summary}" if step else f"There is nothing to {action}.")
             case _:
-                raise typer.BadParameter(f"That is not how `{action}` is used; `zsdc classes --help` shows it.")
+                raise opt.WrongUsage(f"That is not how `{action}` is used; `zsdc classes --help` shows it.")
         if as_json:
             show_json(work.classes)
         else:

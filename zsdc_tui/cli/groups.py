@@ -46,7 +46,7 @@ def discover(
     if len(files) == 1 and files[0].lower().endswith(".zsdc"):
         project, files = Path(files[0]), []
     if (within or split) and not project:
-        raise typer.BadParameter("--within and --split work on a project.")
+        raise opt.WrongUsage("--within and --split work on a project.")
     plugins = {"tokenizer": tokenizer, "embedder": embedder, "clusterer": clusterer, "labeler": labeler}
     with opt.session(
         project,

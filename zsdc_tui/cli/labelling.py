@@ -41,7 +41,7 @@ def label(
 ) -> None:
     """Label every row of the files from class names alone."""
     if not (classes or names or project or label):
-        raise typer.BadParameter("Give the classes with --classes FILE, or with -c NAME for each.")
+        raise opt.WrongUsage("Give the classes with --classes FILE, or with -c NAME for each.")
     plugins = {"tokenizer": tokenizer, "embedder": embedder, "selector": selector}
     with opt.session(
         project, plugin, settings, plugins, create=True, raw=raw, scheduler=scheduler, language=language, seed=seed
@@ -68,7 +68,7 @@ def import_files(
 ) -> None:
     """Add files to a project, creating it if need be."""
     if not files and not source:
-        raise typer.BadParameter("Give a project and then at least one file.")
+        raise opt.WrongUsage("Give a project and then at least one file.")
     with opt.session(project, plugin, settings, create=True) as work:
         reading = opt.reading(text, encoding, reader)
         say(*work.import_files(*files or (), sources=source or (), reading=reading, label=label))
@@ -120,7 +120,7 @@ def export(
 ) -> None:
     """Write the training set: decisions, and the selected proposals."""
     if reviewed and everything:
-        raise typer.BadParameter("Give --reviewed or --all, not both.")
+        raise opt.WrongUsage("Give --reviewed or --all, not both.")
     rows: Rows = "reviewed" if reviewed else "all" if everything else "training"
     with opt.session(project, plugin, settings, raw=raw, scheduler=scheduler) as work:
         say(f"Wrote {work.export(output, rows, format=format, split=split, cap=cap, balance=balance)}")

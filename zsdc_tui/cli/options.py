@@ -15,6 +15,13 @@ if TYPE_CHECKING:
     from zsdc_tui import ClassInfo, Project, ReadOptions
 
 
+class WrongUsage(typer.BadParameter):
+    """Arguments that do not go together. Its message stands without "Invalid value"."""
+
+    def format_message(self) -> str:
+        return self.message
+
+
 def _option(*names: str, metavar: str, help: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, show_default=False)
 

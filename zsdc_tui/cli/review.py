@@ -33,7 +33,7 @@ def queue(
 ) -> None:
     """Print the next documents to review, as JSON Lines."""
     if audit + suspects + skipped > 1:
-        raise typer.BadParameter("Give one of --audit, --suspects and --skipped.")
+        raise opt.WrongUsage("Give one of --audit, --suspects and --skipped.")
     kind: QueueKind = "audit" if audit else "suspects" if suspects else "skipped" if skipped else "default"
     with opt.session(project, plugin, settings, {"sampler": sampler}) as work:
         if audit and not work.audit.report().drawn:

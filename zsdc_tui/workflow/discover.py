@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from zsdc_tui.registry import blame
-from zsdc_tui.sdk import Bools, ClassInfo, Corpus, InputError, Ints, Name, Naming, Scores, stage
+from zsdc_tui.sdk import Bools, ClassInfo, Corpus, InputError, Ints, Name, Scores, stage
 from zsdc_tui.sdk.checks import check_groups, check_namings
 from zsdc_tui.sdk.numerics import softmax, unit
 from zsdc_tui.store.log import MarkKind
@@ -58,15 +58,23 @@ class Groups:
         among = catalog.has_text & ~catalog.is_source if within is None else self._of_class(within)
         if within and not among.any():
             raise InputError(f"No document is in {within!r}, so there is nothing to group.")
-        return self._named(self._cluster(among, count))
+        numbers = self._cluster(among, count)
+        return self._keep(Grouping(name_groups(self._toolkit, numbers), numbers))
 
     def split(self, number: int, count: int | None = None) -> Grouping:
-        """Divides a group of the latest grouping. Its largest part keeps the number, and no other group's changes."""
+        """Divides a group of the latest grouping. Its largest part keeps the number, and no other group changes."""
         grouping = self._require_latest()
         parts = self._cluster(sampling.mask_of(grouping.members(number), len(grouping.numbers)), count)
         if parts.max() < 2:
             raise InputError(f"Group {number} does not fall into parts.", "Ask for a number of them.")
-        return self._named(np.where(parts > 1, parts - 1 + len(grouping.groups), grouping.numbers))
+        numbers = np.where(parts > 1, parts - 1 + len(grouping.groups), grouping.numbers)
+        settled = {group.number: group for group in grouping.groups if group.number != number}
+        for part in name_groups(self._toolkit, numbers):
+            if part.number not in settled:
+                taken = {same_name(group.name) for group in settled.values()}
+                free = [name for name in part.names if same_name(name.text) not in taken]
+                settled[part.number] = replace(part, names=_names(free, part.number))
+        return self._keep(Grouping([settled[n] for n in sorted(settled)], numbers))
 
     def latest(self) -> Grouping | None:
         """What `discover` or `split` last returned, in any process."""
@@ -161,10 +169,10 @@ class Groups:
             Cascade(ranking, self._workspace.documents.texts, teacher).by_student(rest, sample, Scores(members))
         return ranking.best
 
-    def _named(self, numbers: Ints) -> Grouping:
-        grouping = Grouping(name_groups(self._toolkit, numbers), numbers)
+    def _keep(self, grouping: Grouping) -> Grouping:
         packed, stamp = np.frombuffer(msgspec.json.encode(grouping.groups), np.uint8), self._workspace.catalog().stamp()
-        self._workspace.cache.put("groups", {"groups": packed, "numbers": numbers, "documents": np.array(stamp)})
+        arrays = {"groups": packed, "numbers": grouping.numbers, "documents": np.array(stamp)}
+        self._workspace.cache.put("groups", arrays)
         return grouping
 
 
@@ -184,7 +192,7 @@ def name_groups(toolkit: Toolkit, numbers: Ints) -> list[Group]:
     return [
         Group(
             n + 1,
-            _names(naming, n + 1),
+            _names(naming.names, n + 1),
             list(naming.keywords),
             int(sizes[n]),
             most_typical(corpus, keys, groups == n, 5).tolist(),
@@ -193,8 +201,8 @@ def name_groups(toolkit: Toolkit, numbers: Ints) -> list[Group]:
     ]
 
 
-def _names(naming: Naming, number: int) -> list[Name]:
-    return [replace(name, score=float(name.score)) for name in naming.names] or [Name(f"group {number}", 0.0)]
+def _names(names: Sequence[Name], number: int) -> list[Name]:
+    return [replace(name, score=float(name.score)) for name in names] or [Name(f"group {number}", 0.0)]
 
 
 def _corpus(toolkit: Toolkit, keys: Ints) -> Corpus:
