@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from zsdc_plugins.clusterers.refine import membership, refine
 from zsdc_plugins.clusterers.view import View
+from zsdc_plugins.threads import in_threads
 from zsdc_tui.sdk import Context, Corpus, Floats, Ints, stage
 from zsdc_tui.sdk.numerics import unit
 
@@ -39,7 +40,9 @@ class GraphClusterer:
             for k in counts:
                 drafts.append(_k_means(smoothed, k, rng))
                 advance(1)
-            best = max(drafts, key=lambda groups: _stability(view, groups) + _silhouette(view.points, groups))
+            directions = unit(view.points)
+            merits = in_threads(lambda groups: _stability(view, groups) + _silhouette(directions, groups), drafts)
+            best = drafts[np.argmax(merits)]
             return refine(view, best, best.max() + 1)
 
 
@@ -64,9 +67,9 @@ def _stability(view: View, groups: Ints) -> float:
     return float((ends * members).sum(1).mean() - ends.mean(0) @ members.mean(0))
 
 
-def _silhouette(points: Floats, groups: Ints) -> float:
+def _silhouette(directions: Floats, groups: Ints) -> float:
     """The mean silhouette by cosine, which needs only the groups' means."""
-    directions, rows, sizes = unit(points), np.arange(len(groups)), np.bincount(groups)
+    rows, sizes = np.arange(len(groups)), np.bincount(groups)
     distances = 1 - directions @ (membership(groups, len(sizes)) @ directions).T / sizes
     own = distances[rows, groups] * sizes[groups] / np.maximum(sizes[groups] - 1, 1)
     distances[rows, groups] = np.inf
