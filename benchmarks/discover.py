@@ -19,7 +19,7 @@ from sklearn.metrics import adjusted_mutual_info_score
 from zsdc_tui.registry import registry
 from zsdc_tui.sdk import Context, Corpus
 
-WARM_UP = 4200  # UMAP compiles other code from 4,096 documents on
+ROUNDS = 3  # the fastest counts, so the first is the warm-up
 
 
 def create(kind, name):
@@ -61,10 +61,11 @@ def main():
 
     tools = {"zsdc": with_zsdc} | ({"BERTopic": with_bertopic} if find_spec("bertopic") else {})
     for tool, run in tools.items():
-        run(texts[:WARM_UP], vectors[:WARM_UP], embedder)
-        start = time.perf_counter()
-        groups, names = run(texts, vectors, embedder)
-        seconds = time.perf_counter() - start
+        seconds = np.inf
+        for _ in range(ROUNDS):
+            start = time.perf_counter()
+            groups, names = run(texts, vectors, embedder)
+            seconds = min(seconds, time.perf_counter() - start)
         score = "" if None in labels else f", AMI {adjusted_mutual_info_score(labels, groups):.3f}"
         print(f"{tool}: {len(texts):,} documents in {seconds:.1f} s, {len(names)} groups{score}")
         print(f"  {', '.join(names[:20])}", flush=True)

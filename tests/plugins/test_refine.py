@@ -6,7 +6,7 @@ from numpy.random import default_rng
 from support import corpus_of, create, sample_classes, sample_corpus, sample_rows
 
 from zsdc_plugins.selectors.refine import residuals
-from zsdc_tui.sdk import ClassInfo, Corpus, Ranking, Scores, Task
+from zsdc_tui.sdk import ClassInfo, Corpus, Ranking, Scores, Task, space
 from zsdc_tui.sdk.checks import check_scores
 from zsdc_tui.sdk.numerics import nearest, unit
 
@@ -248,3 +248,15 @@ def test_nearest_is_exact(size):
     rows = default_rng(0).normal(size=(size, 8)).astype(np.float32)
     products = rows @ rows.T
     assert np.allclose(np.take_along_axis(products, nearest(rows, rows, 7), 1), -np.sort(-products)[:, :7], atol=1e-4)
+
+
+@pytest.mark.parametrize("copies", [0, 300])
+def test_a_large_corpus_finds_nearly_all_of_its_neighbours(monkeypatch, copies):
+    for name, size in {"EXACT": 100, "CELL": 20, "REACH": 200}.items():
+        monkeypatch.setattr(space, name, size)
+    directions = unit(sample_corpus().space.points)
+    directions = np.vstack([directions, directions[[0] * copies]])  # which leave some cells empty
+    near = space._neighbours(directions)
+    cosines = directions @ directions.T
+    cutoffs = np.sort(cosines)[:, [-near.shape[1]]]
+    assert (np.take_along_axis(cosines, near, 1) > cutoffs - 1e-5).mean() > 0.9

@@ -41,7 +41,7 @@ def principal_axes(rows: Floats, count: int) -> Floats:
 def nearest(queries: Floats, rows: Floats, count: int) -> Ints:
     """For each query, the `count` rows with which it has the largest dot products, largest first."""
     # Rows are dealt into bins. The best rows lie in the bins with the best maxima, so only those are ranked.
-    bins = max(count, len(rows) // 32)
+    bins = max(count, int(np.sqrt(count * len(rows))))
     depth = -(-len(rows) // bins)
     block = np.full((256, depth * bins), -np.inf, np.float32)
     found = np.empty((len(queries), count), np.int32)

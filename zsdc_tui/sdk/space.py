@@ -13,7 +13,7 @@ import scipy.sparse as sp
 from zsdc_tui.sdk.corpus import Arrays
 from zsdc_tui.sdk.numerics import nearest, pack_sparse, principal_axes, unit, unpack_sparse
 from zsdc_tui.sdk.progress import checkpoint, stage
-from zsdc_tui.sdk.values import Floats
+from zsdc_tui.sdk.values import Floats, Ints
 
 if TYPE_CHECKING:
     from zsdc_tui.sdk.corpus import Corpus
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 DIMENSIONS = 256
 TOPICS = 128  # dimensions kept of the TF-IDF matrix
 NEIGHBOURS = 24
+EXACT = 10_000  # documents, up to which every pair is compared
+CELL, REACH = 200, 4000  # beyond that, about so many documents share so many candidates
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Space:
 
     @classmethod
     def of(cls, corpus: Corpus) -> Space:
-        return cls(corpus, corpus.remember("space", lambda: _build(corpus), (DIMENSIONS, TOPICS, NEIGHBOURS)))
+        return cls(corpus, corpus.remember("space", lambda: _build(corpus), (DIMENSIONS, TOPICS, NEIGHBOURS, EXACT)))
 
     @property
     def points(self) -> Floats:
@@ -68,7 +70,8 @@ class Space:
 
         def extended(other: Corpus) -> Floats:
             new = self.project(other)
-            carried: Floats = mean + new @ trend + _by_row(_edges(unit(new), directions)) @ rest
+            edges = _edges(nearest(unit(new), directions, _neighbour_count(len(points))), len(points))
+            carried: Floats = mean + new @ trend + _by_row(edges) @ rest
             return carried
 
         return extended
@@ -93,7 +96,7 @@ def _build(corpus: Corpus) -> Arrays:
         points -= arrays["centre"]
         arrays["axes"] = principal_axes(points, DIMENSIONS)
         points = points @ arrays["axes"]
-        edges = _edges(unit(points), unit(points))
+        edges = _edges(_neighbours(unit(points)), len(points))
         graph = _by_row(edges + edges.T)
     return {**arrays, "points": points, "places": unit(_smooth(graph, points, 0.6, 3)), **pack_sparse("graph", graph)}
 
@@ -133,12 +136,34 @@ def _whitener(rows: Floats) -> Floats:
     return whitener
 
 
-def _edges(queries: Floats, directions: Floats) -> sp.csr_matrix:
-    """From each query to its neighbours, the nearer the stronger. A small corpus has small groups, so fewer."""
-    count = min(NEIGHBOURS, max(1, int(np.sqrt(len(directions)) / 2)))
-    near, strengths = nearest(queries, directions, count), 1 / np.arange(2, count + 2, dtype=np.float32)
+def _neighbour_count(size: int) -> int:
+    """A small corpus has small groups, so fewer."""
+    return min(NEIGHBOURS, max(1, int(np.sqrt(size) / 2)))
+
+
+def _neighbours(directions: Floats) -> Ints:
+    """Each document's nearest. In a large corpus they are sought among those nearest to the centre of its cell."""
+    size, count = len(directions), _neighbour_count(len(directions))
+    if size <= EXACT:
+        return nearest(directions, directions, count)
+    centres = directions[::CELL]
+    for _ in range(4):
+        cells = (directions @ centres.T).argmax(1)
+        centres = unit(sp.csr_matrix((np.ones(size, np.float32), (cells, np.arange(size)))) @ directions)
+    near = np.empty((size, count), np.int32)
+    for cell, closeness in enumerate(centres @ directions.T):
+        members = np.flatnonzero(cells == cell)
+        candidates = np.union1d(members, np.argpartition(closeness, -REACH)[-REACH:])
+        near[members] = candidates[nearest(directions[members], directions[candidates], count)]
+    return near
+
+
+def _edges(near: Ints, size: int) -> sp.csr_matrix:
+    """From each row to its neighbours among `size` documents, the nearer the stronger."""
+    count = near.shape[1]
+    strengths = 1 / np.arange(2, count + 2, dtype=np.float32)
     parts = np.tile(strengths, len(near)), near.ravel(), np.arange(0, near.size + 1, count)
-    return sp.csr_matrix(parts, shape=(len(near), len(directions)))
+    return sp.csr_matrix(parts, shape=(len(near), size))
 
 
 def _by_row(edges: sp.csr_matrix) -> sp.csr_matrix:
