@@ -23,6 +23,7 @@ TOPICS = 128  # dimensions kept of the TF-IDF matrix
 NEIGHBOURS = 24
 EXACT = 10_000  # documents, up to which every pair is compared
 CELL, REACH = 200, 4000  # beyond that, about so many documents share so many candidates
+_SHAPE = DIMENSIONS, TOPICS, NEIGHBOURS, EXACT  # what is remembered holds only for these
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Space:
 
     @classmethod
     def of(cls, corpus: Corpus) -> Space:
-        return cls(corpus, corpus.remember("space", lambda: _build(corpus), (DIMENSIONS, TOPICS, NEIGHBOURS, EXACT)))
+        return cls(corpus, corpus.remember("space", lambda: _build(corpus), _SHAPE))
 
     @property
     def points(self) -> Floats:
@@ -49,11 +50,15 @@ class Space:
     @property
     def places(self) -> Floats:
         """`points` drawn towards their neighbours, which takes out noise. Rows are 1 long."""
-        return self.arrays["places"]
+        kept = self.corpus.remember("places", lambda: {"rows": unit(self.smooth(self.points, 0.6, 3))}, _SHAPE)
+        return kept["rows"]
 
     def smooth(self, values: Floats, reach: float, steps: int) -> Floats:
         """A row of `values` for each document, with the share `reach` of it drawn from its neighbours."""
-        return _smooth(self.graph, values, reach, steps)
+        own, smoothed = (1 - reach) * values, values
+        for _ in range(steps):
+            smoothed = reach * (self.graph @ smoothed) + own
+        return smoothed
 
     def project(self, other: Corpus) -> Floats:
         """Points for documents outside the corpus."""
@@ -83,10 +88,10 @@ class Space:
 
 
 def _build(corpus: Corpus) -> Arrays:
-    vectors, matrix = corpus.vectors.astype(np.float32, copy=False), corpus.terms.matrix
+    # By column, a product jumps about among the documents' rows, which fit the processor's cache, not the terms'.
+    vectors, matrix = corpus.vectors.astype(np.float32, copy=False), corpus.terms.matrix.tocsc()
     with stage("Finding neighbours"):
-        mix = _topic_mix(matrix)
-        topics = matrix @ (matrix.T @ mix)
+        mix, topics = _topics(matrix)
         # The longer the texts, the more their terms tell, and the less of them a sentence model has read.
         wording = np.clip(0.6 * (matrix.nnz / len(vectors) / 35) ** 0.25, 0.4, 0.9, dtype=np.float32)
         arrays = {"topic_mix": mix, "mean_vector": vectors.mean(0), "mean_topics": topics.mean(0)}
@@ -98,7 +103,7 @@ def _build(corpus: Corpus) -> Arrays:
         points = points @ arrays["axes"]
         edges = _edges(_neighbours(unit(points)), len(points))
         graph = _by_row(edges + edges.T)
-    return {**arrays, "points": points, "places": unit(_smooth(graph, points, 0.6, 3)), **pack_sparse("graph", graph)}
+    return {**arrays, "points": points, **pack_sparse("graph", graph)}
 
 
 def _join(vectors: Floats, topics: Floats, arrays: Arrays) -> Floats:
@@ -107,30 +112,23 @@ def _join(vectors: Floats, topics: Floats, arrays: Arrays) -> Floats:
     return joint
 
 
-def _smooth(graph: sp.csr_matrix, values: Floats, reach: float, steps: int) -> Floats:
-    own, smoothed = (1 - reach) * values, values
-    for _ in range(steps):
-        smoothed = reach * (graph @ smoothed) + own
-    return smoothed
-
-
-def _topic_mix(matrix: sp.csr_matrix) -> Floats:
-    """The matrix's leading right singular vectors, as mixes of its rows: far smaller to keep than they are."""
+def _topics(matrix: sp.csc_matrix) -> tuple[Floats, Floats]:
+    """The matrix's leading right singular vectors, as mixes of its rows (far smaller to keep), and the rows on them."""
     # The start is fixed because the result is remembered under no seed.
     mix: Floats = np.random.default_rng(0).standard_normal((matrix.shape[0], TOPICS + 16), np.float32)
     for _ in range(3):
         checkpoint()
         mix = matrix @ (matrix.T @ mix)
-        mix = mix @ _whitener(mix)
-    terms = matrix.T @ mix
-    whitener = _whitener(terms)
-    strongest: Floats = mix @ whitener @ principal_axes(matrix @ (terms @ whitener), TOPICS)
-    return strongest
+        mix = mix @ _whitener(mix.T @ mix)
+    topics = matrix @ (matrix.T @ mix)
+    whitener = _whitener(mix.T @ topics)
+    strongest = whitener @ principal_axes(topics @ whitener, TOPICS)
+    return mix @ strongest, topics @ strongest
 
 
-def _whitener(rows: Floats) -> Floats:
-    """The matrix that makes the columns of `rows` orthonormal, without those that add nothing."""
-    strengths, axes = np.linalg.eigh((rows.T @ rows).astype(np.float64))
+def _whitener(products: Floats) -> Floats:
+    """Given some vectors' dot products, the matrix that makes them orthonormal, without those that add nothing."""
+    strengths, axes = np.linalg.eigh(products.astype(np.float64))
     kept = strengths > 1e-6 * strengths.max(initial=0)
     whitener: Floats = (axes[:, kept] / np.sqrt(strengths[kept])).astype(np.float32)
     return whitener
@@ -152,8 +150,8 @@ def _neighbours(directions: Floats) -> Ints:
         centres = unit(sp.csr_matrix((np.ones(size, np.float32), (cells, np.arange(size)))) @ directions)
     near = np.empty((size, count), np.int32)
     for cell, closeness in enumerate(centres @ directions.T):
-        members = np.flatnonzero(cells == cell)
-        candidates = np.union1d(members, np.argpartition(closeness, -REACH)[-REACH:])
+        members = cells == cell
+        candidates = np.flatnonzero(members | (closeness >= np.partition(closeness, -REACH)[-REACH]))
         near[members] = candidates[nearest(directions[members], directions[candidates], count)]
     return near
 

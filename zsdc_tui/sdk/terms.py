@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count, pairwise
+from itertools import chain, compress, count, repeat
+from operator import ne
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +15,7 @@ import scipy.sparse as sp
 
 from zsdc_tui.sdk.corpus import Arrays
 from zsdc_tui.sdk.numerics import pack_sparse, pack_strings, unpack_sparse, unpack_strings
-from zsdc_tui.sdk.values import Floats, Tokens
+from zsdc_tui.sdk.values import Bools, Floats, Ints, Tokens
 
 if TYPE_CHECKING:
     from zsdc_tui.sdk.corpus import Corpus
@@ -41,9 +42,12 @@ class Terms:
 
     def transform(self, tokens: Sequence[Tokens]) -> sp.csr_matrix:
         """Rows like those of `matrix`, for other documents."""
-        known = self.columns
-        rows = [[known[term] for term in _terms(text, self.pairs) if term in known] for text in tokens]
-        return _weigh(_tally(rows, len(known)), self.idf)
+        found = _Found(tokens, self.pairs)
+        names = found.names(np.ones(found.counts.shape[1], bool))
+        columns = np.fromiter(map(self.columns.get, names, repeat(-1)), int)
+        known = np.flatnonzero(columns >= 0)
+        moves = _tally(known, columns[known], (len(columns), len(self.names)))
+        return _weigh(found.counts @ moves, self.idf)
 
     def pack(self) -> Arrays:
         return {
@@ -61,29 +65,45 @@ class Terms:
     @classmethod
     def _count(cls, corpus: Corpus) -> Terms:
         pairs = corpus.language != "ja"
-        seen: defaultdict[str, int] = defaultdict(count().__next__)
-        rows = [list(map(seen.__getitem__, _terms(text, pairs))) for text in corpus.tokens]
-        counts = _tally(rows, len(seen))
-        spread = np.bincount(counts.indices, minlength=len(seen))
-        kept = np.sort(np.argsort(-spread, kind="stable")[: min(MOST_TERMS, int((spread >= 2).sum()))])
-        idf = (np.log((1 + len(rows)) / (1 + spread[kept])) + 1).astype(np.float32)
-        names = list(seen)
-        return cls([names[column] for column in kept], idf, _weigh(counts[:, kept], idf), pairs)
+        found = _Found(corpus.tokens, pairs)
+        spread = found.counts.getnnz(0)
+        kept = spread >= 2
+        kept[np.argsort(-spread, kind="stable")[MOST_TERMS:]] = False
+        idf = (np.log((1 + len(corpus)) / (1 + spread[kept])) + 1).astype(np.float32)
+        return cls(found.names(kept), idf, _weigh(found.counts[:, kept], idf), pairs)
 
 
-def _terms(text: Tokens, pairs: bool) -> list[str]:
-    terms = list(map(str.lower, text.content()))
-    if pairs:
-        terms += map(" ".join, pairwise(map(str.lower, text.words)))
-    return terms
+class _Found:
+    """Counts of every word in some texts, then of every pair. Most pairs occur once, so few are ever spelled out."""
+
+    def __init__(self, tokens: Sequence[Tokens], pairs: bool) -> None:
+        self._words, numbers = _numbered(chain.from_iterable(text.words for text in tokens))
+        texts = np.repeat(np.arange(len(tokens), dtype=np.int32), [len(text.words) for text in tokens])
+        content = np.fromiter(map(ne, chain.from_iterable(text.tags for text in tokens), repeat("function")), bool)
+        of_words = _tally(texts[content], numbers[content], (len(tokens), len(self._words)))
+        paired = pairs & (texts[:-1] == texts[1:])
+        codes = numbers[:-1][paired].astype(np.int64) << 32 | numbers[1:][paired]
+        self._codes, columns = np.unique(codes, return_inverse=True)
+        of_pairs = _tally(texts[1:][paired], columns, (len(tokens), len(self._codes)))
+        self.counts = sp.hstack([of_words, of_pairs], "csr")
+
+    def names(self, wanted: Bools) -> list[str]:
+        words = self._words
+        codes = self._codes[wanted[len(words) :]].tolist()
+        return [*compress(words, wanted), *(f"{words[code >> 32]} {words[code & 0xFFFFFFFF]}" for code in codes)]
 
 
-def _tally(rows: list[list[int]], width: int) -> sp.csr_matrix:
-    starts = np.cumsum([0, *map(len, rows)])
-    columns = np.fromiter(chain.from_iterable(rows), np.int32, starts[-1])
-    counts = sp.csr_matrix((np.ones(len(columns), np.float32), columns, starts), shape=(len(rows), width))
-    counts.sum_duplicates()
-    return counts
+def _numbered(words: Iterable[str]) -> tuple[list[str], Ints]:
+    """The distinct words in lower case, and each word's place among them."""
+    seen: defaultdict[str, int] = defaultdict(count().__next__)
+    spellings = np.fromiter(map(seen.__getitem__, words), np.int32)
+    lowered: defaultdict[str, int] = defaultdict(count().__next__)
+    numbers = np.array([lowered[spelling.lower()] for spelling in seen], np.int32)
+    return list(lowered), numbers[spellings]
+
+
+def _tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sp.csr_matrix:
+    return sp.csr_matrix((np.ones(len(rows), np.float32), (rows, columns)), shape)
 
 
 def _weigh(counts: sp.csr_matrix, idf: Floats) -> sp.csr_matrix:

@@ -4,6 +4,8 @@ import warnings
 
 import numpy as np
 from numpy.random import Generator
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
 from zsdc_plugins.clusterers.refine import membership, refine
@@ -17,7 +19,7 @@ ATTEMPTS = 6  # when the count is given
 SAMPLE = 4000  # documents that k-means is fitted to
 DIMENSIONS = 96
 SMOOTHING = 12  # steps over the graph
-WALK = 6  # steps of the walks that judge a grouping
+WALK = 3  # steps of the walks that judge a grouping
 
 
 class GraphClusterer:
@@ -37,9 +39,11 @@ class GraphClusterer:
             # A long walk would blur small groups into each other.
             smoothed = unit(view.walk(points, min(SMOOTHING, size // (4 * counts[0]))))
             drafts = []
-            for k in counts:
-                drafts.append(_k_means(smoothed, k, rng))
-                advance(1)
+            # With several threads, the order of k-means' sums, and so its result, can change from run to run.
+            with threadpool_limits(1, "openmp"):
+                for k in counts:
+                    drafts.append(_k_means(smoothed, k, rng))
+                    advance(1)
             directions = unit(view.points)
             merits = in_threads(lambda groups: _stability(view, groups) + _silhouette(directions, groups), drafts)
             best = drafts[np.argmax(merits)]
@@ -48,12 +52,8 @@ class GraphClusterer:
 
 def _k_means(points: Floats, count: int, rng: Generator) -> Ints:
     """Exactly `count` groups, even of points that are all the same."""
-    from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
-
     sample = points[rng.permutation(len(points))[: max(SAMPLE, 4 * count)]]
-    # With several threads, the order of its sums, and so its result, can change from run to run.
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning), threadpool_limits(1, "openmp"):
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         groups: Ints = KMeans(count, n_init=1, tol=1e-3, random_state=rng.integers(2**31)).fit(sample).predict(points)
     for empty in np.setdiff1d(np.arange(count), groups):
         groups[np.argmax(groups == np.bincount(groups).argmax())] = empty
@@ -61,10 +61,9 @@ def _k_means(points: Floats, count: int, rng: Generator) -> Ints:
 
 
 def _stability(view: View, groups: Ints) -> float:
-    """How much more often than by chance a short random walk ends in the group where it began."""
-    members = membership(groups, groups.max() + 1).T.toarray(order="C")
-    ends = view.walk(members, WALK)
-    return float((ends * members).sum(1).mean() - ends.mean(0) @ members.mean(0))
+    """How much more often than by chance two short random walks from one document end in the same group."""
+    ends = view.walk(membership(groups, groups.max() + 1).T.toarray(order="C"), WALK)
+    return float(ends.var(0).sum())
 
 
 def _silhouette(directions: Floats, groups: Ints) -> float:
