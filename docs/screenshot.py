@@ -33,8 +33,8 @@ async def main():
         for _ in range(ANSWERS):
             gold = feed.current.columns["gold"]
             await press(str(names.index(gold) + 1) if gold in names else "x")
-        documents = app.session.project.documents
-        telling = next(d for d in app.session.project.review.queue(200) if is_telling(d, documents.explain(d)))
+        documents, review = app.session.project.documents, app.session.project.review
+        telling = next(d for d in review.queue(1000) if is_telling(d, documents.explain(d)))
         feed.put_back(telling)
         app.clear_notifications()
         await press()
